@@ -1,0 +1,1 @@
+"""The models, in torch alone: nothing here imports spaCy or Thinc."""
