@@ -1,0 +1,221 @@
+"""Links between the words of two texts, as plain immutable values."""
+
+import operator
+import pkgutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, overload
+
+Pair = tuple[int, int]
+Words = tuple[tuple[str, ...], tuple[str, ...]]
+
+# Drawing belongs to a higher layer, so notebooks reach it by name, and only when they ask.
+_HTML_RENDERER = "spacy_wordalign.tasks.render:alignment_html"
+# Probabilities summed in float32 can overshoot 1 by this much.
+_ROUNDING = 1e-3
+
+
+class Link(NamedTuple):
+    """A source word's index, a target word's index, and the confidence in them, from 0 to 1."""
+
+    source: int
+    target: int
+    score: float = 1.0
+
+
+class WordAlignment(Sequence[Link]):
+    """An immutable sequence of links, sorted by source index and then by target index.
+
+    `links` are the sure links and `possible` the doubtful ones of gold data, each `(i, j)` or
+    `(i, j, score)`. A pair in both is sure, and a repeated pair keeps its best score. Indices are
+    checked against the lengths, where those are given. `words`, the two sides' token texts, gives
+    the lengths too and lets a notebook draw the alignment.
+
+    Two alignments are equal when their links, link scores and possible links are.
+    """
+
+    __slots__ = ("_lengths", "_links", "_pairs", "_possible", "_score", "_words")
+
+    def __init__(
+        self,
+        links: Iterable[Sequence[Any]] = (),
+        *,
+        possible: Iterable[Sequence[Any]] = (),
+        source_length: int | None = None,
+        target_length: int | None = None,
+        score: float | None = None,
+        words: tuple[Sequence[str], Sequence[str]] | None = None,
+    ) -> None:
+        if isinstance(links, WordAlignment):
+            possible = [*possible, *(link for link in links if link[:2] in links.possible)]
+            links = [link for link in links if link[:2] not in links.possible]
+        self._words = None if words is None else (tuple(words[0]), tuple(words[1]))
+        if self._words is not None:
+            source_length, target_length = map(len, self._words)
+        sure = _best_scores(links)
+        scores = _best_scores(possible) | sure
+        self._links = tuple(Link(i, j, scores[i, j]) for i, j in sorted(scores))
+        self._pairs = frozenset(scores)
+        self._possible = self._pairs.difference(sure)
+        self._lengths = (source_length, target_length)
+        self._score = None if score is None else _probability(score)
+        self._check_range()
+
+    @property
+    def pairs(self) -> frozenset[Pair]:
+        """Every linked `(i, j)`, sure or possible."""
+        return self._pairs
+
+    @property
+    def sure(self) -> frozenset[Pair]:
+        return self._pairs - self._possible if self._possible else self._pairs
+
+    @property
+    def possible(self) -> frozenset[Pair]:
+        """The pairs that are possible but not sure. Predictions have none."""
+        return self._possible
+
+    @property
+    def source_length(self) -> int | None:
+        return self._lengths[0]
+
+    @property
+    def target_length(self) -> int | None:
+        return self._lengths[1]
+
+    @property
+    def words(self) -> Words | None:
+        """The source's and the target's token texts, if known."""
+        return self._words
+
+    @property
+    def unaligned_source(self) -> tuple[int, ...]:
+        """Source indices with no link; up to the last linked one if the length is unknown."""
+        return self._unaligned(0)
+
+    @property
+    def unaligned_target(self) -> tuple[int, ...]:
+        """Target indices with no link; up to the last linked one if the length is unknown."""
+        return self._unaligned(1)
+
+    @property
+    def score(self) -> float:
+        """How well the two texts correspond, from 0 to 1.
+
+        Unless it was given, this is the mean, over the words of both sides, of each word's best
+        link score. An unlinked word counts as 0, and a known whitespace token does not count.
+        """
+        if self._score is not None:
+            return self._score
+        best: dict[Pair, float] = {}
+        for i, j, score in self._links:
+            for word in ((0, i), (1, j)):
+                best[word] = max(score, best.get(word, 0.0))
+        count = self._extent(0) + self._extent(1)
+        for side, words in enumerate(self._words or ()):
+            count -= sum(w.isspace() and (side, k) not in best for k, w in enumerate(words))
+        return sum(best.values()) / count if count else 0.0
+
+    def phrases(self) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+        """The groups of words that links join, as `(source indices, target indices)`.
+
+        Each linked word is in exactly one group. A side may have gaps, as "ne ... pas" does.
+        """
+        targets_of, sources_of = defaultdict(list), defaultdict(list)
+        for i, j, _ in self._links:
+            targets_of[i].append(j)
+            sources_of[j].append(i)
+        groups = []
+        for first in list(targets_of):
+            sources, targets, waiting = [], [], [first]
+            while waiting:
+                if (i := waiting.pop()) in targets_of:
+                    sources.append(i)
+                    for j in targets_of.pop(i):
+                        if j in sources_of:
+                            targets.append(j)
+                            waiting += sources_of.pop(j)
+            if sources:
+                groups.append((tuple(sorted(sources)), tuple(sorted(targets))))
+        return groups
+
+    def to_pharaoh(self) -> str:
+        """The links as `i-j`, or `ipj` where only possible, counted from 0."""
+        return " ".join(f"{i}{'p' if (i, j) in self._possible else '-'}{j}" for i, j, _ in self)
+
+    @overload
+    def __getitem__(self, index: int) -> Link: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Link, ...]: ...
+    def __getitem__(self, index: int | slice) -> Link | tuple[Link, ...]:
+        return self._links[index]
+
+    def __len__(self) -> int:
+        return len(self._links)
+
+    def __iter__(self) -> Iterator[Link]:
+        return iter(self._links)
+
+    def __contains__(self, item: object) -> bool:
+        if isinstance(item, tuple) and len(item) == 2:
+            return item in self._pairs
+        return item in self._links
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, WordAlignment):
+            return NotImplemented
+        return self._links == other._links and self._possible == other._possible
+
+    def __hash__(self) -> int:
+        return hash((self._links, self._possible))
+
+    def __repr__(self) -> str:
+        return f"<WordAlignment {self.to_pharaoh() or 'with no links'}>"
+
+    def _repr_html_(self) -> str | None:
+        if self._words is None:
+            return None
+        return pkgutil.resolve_name(_HTML_RENDERER)(self, *self._words)
+
+    def _extent(self, side: int) -> int:
+        length = self._lengths[side]
+        return 1 + max((p[side] for p in self._pairs), default=-1) if length is None else length
+
+    def _unaligned(self, side: int) -> tuple[int, ...]:
+        linked = {pair[side] for pair in self._pairs}
+        return tuple(k for k in range(self._extent(side)) if k not in linked)
+
+    def _check_range(self) -> None:
+        for side, name in enumerate(("source", "target")):
+            length = self._lengths[side]
+            for link in self._links:
+                if length is not None and link[side] >= length:
+                    raise ValueError(
+                        f"Link {link.source}-{link.target} is out of range: the {name} has "
+                        f"{length} tokens, and indices count from 0."
+                    )
+
+
+def _best_scores(links: Iterable[Sequence[Any]]) -> dict[Pair, float]:
+    scores: dict[Pair, float] = {}
+    for link in links:
+        try:
+            i, j, score = link if len(link) == 3 else (*link, 1.0)
+            pair = operator.index(i), operator.index(j)
+        except (TypeError, ValueError):
+            raise ValueError(
+                f"A link is (i, j) or (i, j, score), with whole numbers i and j, not {link!r}."
+            ) from None
+        if pair[0] < 0 or pair[1] < 0:
+            raise ValueError(f"Link {pair} has a negative index.")
+        scores[pair] = max(_probability(score), scores.get(pair, 0.0))
+    return scores
+
+
+def _probability(score: Any) -> float:
+    try:
+        if 0.0 <= score <= 1.0 + _ROUNDING:
+            return min(float(score), 1.0)
+    except TypeError:
+        pass
+    raise ValueError(f"A score is a number from 0 to 1, not {score!r}.")

@@ -1,0 +1,56 @@
+"""Alignment error rate, precision and recall over a whole corpus."""
+
+from dataclasses import dataclass
+
+from ..links import WordAlignment
+
+
+def f_score(precision: float, recall: float) -> float:
+    return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+
+
+def share(hits: int, total: int, *, other_total: int) -> float:
+    """`hits / total`. With a total of 0 it is 1 if the other side is empty too, and else 0."""
+    return hits / total if total else float(not other_total)
+
+
+@dataclass
+class AlignmentScores:
+    """Micro-averaged scores (Och and Ney 2003).
+
+    Precision accepts sure and possible gold links; recall asks for the sure ones only.
+    """
+
+    pairs: int = 0
+    predicted: int = 0
+    sure: int = 0
+    sure_hits: int = 0
+    hits: int = 0
+
+    def add(self, predicted: WordAlignment, gold: WordAlignment) -> None:
+        sure = gold.sure
+        self.pairs += 1
+        self.predicted += len(predicted)
+        self.sure += len(sure)
+        self.sure_hits += len(predicted.pairs & sure)
+        self.hits += len(predicted.pairs & gold.pairs)
+
+    @property
+    def precision(self) -> float:
+        return share(self.hits, self.predicted, other_total=self.sure)
+
+    @property
+    def recall(self) -> float:
+        return share(self.sure_hits, self.sure, other_total=self.predicted - self.hits)
+
+    @property
+    def f1(self) -> float:
+        return f_score(self.precision, self.recall)
+
+    @property
+    def aer(self) -> float:
+        total = self.predicted + self.sure
+        return 1 - (self.sure_hits + self.hits) / total if total else 0.0
+
+    def to_dict(self) -> dict[str, float]:
+        return {"aer": self.aer, "precision": self.precision, "recall": self.recall, "f1": self.f1}
