@@ -1,0 +1,73 @@
+"""The shape that all three models have."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .encoder import Encoder
+from .pairs import POSSIBLE, SURE, Decision, Pair
+
+POSSIBLE_MODES = ("mask", "negative", "positive")
+
+
+class Aligner(nn.Module):
+    """A model has two duties: a loss for pairs with gold links, and a decision for any pair."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    @property
+    def config(self) -> Any:
+        return self.encoder.config
+
+    @property
+    def side_pieces(self) -> int:
+        """How many pieces a side may have and be sure to fit, whatever the other side is."""
+        return self.encoder.window - self.encoder.tokenizer.special_count(1)
+
+    def fits(self, pair: Pair) -> bool:
+        return max(len(pair.source.ids), len(pair.target.ids)) <= self.side_pieces
+
+    def backpropagate(self, pairs: Sequence[Pair]) -> float:
+        """Add the gradient of the pairs' summed loss to the weights, and return that loss."""
+        raise NotImplementedError
+
+    def decide(self, pairs: Sequence[Pair], threshold: float) -> list[Decision]:
+        raise NotImplementedError
+
+    def trained_parameters(self) -> Iterator[tuple[str, nn.Parameter]]:
+        return ((name, x) for name, x in self.named_parameters() if x.requires_grad)
+
+
+def link_loss(logits: Tensor, gold: Tensor, possible: str) -> Tensor:
+    """Summed binary cross-entropy, with possible links treated as `possible` says."""
+    gold = gold.to(logits.device)
+    wanted = gold > 0 if possible == "positive" else gold == SURE
+    weight = (gold != POSSIBLE).to(logits.dtype) if possible == "mask" else None
+    return functional.binary_cross_entropy_with_logits(
+        logits, wanted.to(logits.dtype), weight, reduction="sum"
+    )
+
+
+def swap_at_random(pairs: Sequence[Pair]) -> list[Pair]:
+    swaps = (torch.rand(len(pairs)) < 0.5).tolist()
+    return [pair.swapped() if swap else pair for pair, swap in zip(pairs, swaps, strict=True)]
+
+
+def check_choice(setting: str, value: str, choices: Collection[str]) -> str:
+    if value not in choices:
+        raise ValueError(f"`{setting}` is {value!r}, but must be one of: {', '.join(choices)}.")
+    return value
+
+
+def choose_taps(taps: Sequence[int] | None, top: int) -> list[int]:
+    """The layers that feed word-pair features, in rising order, of which `top` is the last."""
+    if taps is None:
+        return sorted({0, top // 2, max(top - 1, 0), top})
+    if not taps or min(taps) < 0 or max(taps) != top:
+        raise ValueError(f"`taps` is {list(taps)}, but must lie in 0 to {top} and include {top}.")
+    return sorted(set(taps))

@@ -1,0 +1,70 @@
+"""What the models take and give: pairs of words in pieces, and grids of links."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from torch import Tensor
+
+SURE, POSSIBLE = 1, 2
+
+
+@dataclass(frozen=True)
+class Side:
+    """The visible words of one text. `positions` holds each word's index among its tokens."""
+
+    words: tuple[str, ...]
+    pieces: tuple[tuple[int, ...], ...]
+    positions: tuple[int, ...]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(piece for word in self.pieces for piece in word)
+
+    @cached_property
+    def owners(self) -> tuple[int, ...]:
+        """For each piece, the index of its word."""
+        return tuple(index for index, word in enumerate(self.pieces) for _ in word)
+
+    def select(self, indices: Sequence[int]) -> "Side":
+        return Side(
+            tuple(self.words[i] for i in indices),
+            tuple(self.pieces[i] for i in indices),
+            tuple(self.positions[i] for i in indices),
+        )
+
+
+class Pair(NamedTuple):
+    """Two non-empty sides. In training, `gold` is [n, m] and holds 0, SURE or POSSIBLE."""
+
+    source: Side
+    target: Side
+    gold: Tensor | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.source), len(self.target)
+
+    @property
+    def piece_count(self) -> int:
+        return len(self.source.ids) + len(self.target.ids)
+
+    @property
+    def labels(self) -> Tensor:
+        if self.gold is None:
+            raise ValueError("A pair without gold links cannot be trained on.")
+        return self.gold
+
+    def swapped(self) -> "Pair":
+        return Pair(self.target, self.source, None if self.gold is None else self.gold.T)
+
+
+class Decision(NamedTuple):
+    """For one pair, the [n, m] link probabilities and the [n, m] mask of chosen links."""
+
+    probabilities: Tensor
+    links: Tensor
