@@ -51,5 +51,5 @@ def __dir__() -> list[str]:
 
 
 # If spaCy comes later, entry points register the extensions with its first pipeline or DocBin.
-if "spacy.tokens" in sys.modules:
+if hasattr(sys.modules.get("spacy"), "blank"):
     import_module(".extensions", __name__)

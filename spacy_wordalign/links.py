@@ -1,5 +1,6 @@
 """Links between the words of two texts, as plain immutable values."""
 
+import copy
 import operator
 import pkgutil
 from collections import defaultdict
@@ -13,6 +14,7 @@ Words = tuple[tuple[str, ...], tuple[str, ...]]
 _HTML_RENDERER = "spacy_wordalign.tasks.render:alignment_html"
 # Probabilities summed in float32 can overshoot 1 by this much.
 _ROUNDING = 1e-3
+_SIDES = ("source", "target")
 
 
 class Link(NamedTuple):
@@ -57,7 +59,7 @@ class WordAlignment(Sequence[Link]):
         self._links = tuple(Link(i, j, scores[i, j]) for i, j in sorted(scores))
         self._pairs = frozenset(scores)
         self._possible = self._pairs.difference(sure)
-        self._lengths = (source_length, target_length)
+        self._lengths: tuple[int | None, int | None] = (source_length, target_length)
         self._score = None if score is None else _probability(score)
         self._check_range()
 
@@ -139,6 +141,19 @@ class WordAlignment(Sequence[Link]):
                 groups.append((tuple(sorted(sources)), tuple(sorted(targets))))
         return groups
 
+    def with_words(self, source: Sequence[str], target: Sequence[str]) -> "WordAlignment":
+        """The same links over these token texts, checked against their lengths."""
+        lengths = (len(source), len(target))
+        for name, known, length in zip(_SIDES, self._lengths, lengths, strict=True):
+            if known not in (None, length):
+                raise ValueError(
+                    f"The alignment is for a {name} of {known} tokens, but this one has {length}."
+                )
+        other = copy.copy(self)
+        other._words, other._lengths = (tuple(source), tuple(target)), lengths
+        other._check_range()
+        return other
+
     def to_pharaoh(self) -> str:
         """The links as `i-j`, or `ipj` where only possible, counted from 0."""
         return " ".join(f"{i}{'p' if (i, j) in self._possible else '-'}{j}" for i, j, _ in self)
@@ -186,7 +201,7 @@ class WordAlignment(Sequence[Link]):
         return tuple(k for k in range(self._extent(side)) if k not in linked)
 
     def _check_range(self) -> None:
-        for side, name in enumerate(("source", "target")):
+        for side, name in enumerate(_SIDES):
             length = self._lengths[side]
             for link in self._links:
                 if length is not None and link[side] >= length:

@@ -1,0 +1,1 @@
+"""The corpus reader and scorer, and the commands behind `project.yml`."""

@@ -1,0 +1,64 @@
+"""Gold pairs as spaCy's training examples."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.util import registry
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..extensions import pair
+from ..formats import read_records
+
+
+@registry.readers("spacy-wordalign.Corpus.v1")
+def create_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
+    """Read the first `limit` gold pairs, or all, from any format that has links.
+
+    Unlike `spacy.Corpus.v1`, this gives the predicted Doc its target and the gold's own tokens.
+    """
+    if path is None:
+        raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
+    if limit < 0:
+        raise InputError(f"The corpus's limit must be 0, for no limit, or more, not {limit}.")
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for reference in islice(_references(Path(path), nlp.vocab), limit or None):
+            yield Example(unlinked_pair(reference), reference)
+
+    return read
+
+
+def unlinked_pair(reference: Doc) -> Doc:
+    """A pair with the reference's tokens on both sides, and none of its annotations."""
+    return pair(_bare(reference), _bare(reference._.target))
+
+
+def _bare(doc: Doc) -> Doc:
+    words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+    return Doc(doc.vocab, words=words, spaces=spaces)
+
+
+def _references(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    docbins = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+    if docbins and docbins[0].suffix == ".spacy":
+        # Read as Docs, not as records, to keep the annotations that other components train on.
+        for docbin in docbins:
+            for number, doc in enumerate(DocBin().from_disk(docbin).get_docs(vocab), 1):
+                if doc._.alignment is None:
+                    raise InputError(
+                        f"{docbin}, Doc {number}: no gold links. Set Doc._.target and "
+                        "Doc._.alignment, and save with DocBin(store_user_data=True)."
+                    )
+                yield doc
+        return
+    for record in read_records(path):
+        if record.alignment is None:
+            raise InputError(f"{record.place}: no gold links, which training and scoring need.")
+        doc = pair(Doc(vocab, words=list(record.source)), Doc(vocab, words=list(record.target)))
+        doc._.alignment = record.alignment
+        yield doc
