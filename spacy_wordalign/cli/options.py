@@ -1,0 +1,131 @@
+"""Options that several commands share, and what they turn into."""
+
+import json
+import sys
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Option
+
+from ..errors import InputError
+from ..formats.names import READABLE, WRITABLE
+from ..streaming.settings import AlignerSettings
+
+
+class ErrorPolicy(StrEnum):
+    stop = "stop"
+    skip = "skip"
+
+
+Preset = Annotated[
+    str | None,
+    Option("--preset", "-p", help="default, fast, semicrf, binaryalign, or a preset file."),
+]
+Model = Annotated[
+    str | None,
+    Option("--model", "-m", help="A saved pipeline (folder or package), in place of a preset."),
+]
+Threshold = Annotated[
+    float | None, Option("--threshold", min=0, max=1, help="The lowest score that makes a link.")
+]
+Device = Annotated[str | None, Option("--device", help="cpu, cuda, cuda:N, mps or auto.")]
+Precision = Annotated[str | None, Option("--precision", help="float32, bfloat16, float16 or int8.")]
+Overrides = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting of the preset's architecture."),
+]
+
+Output = Annotated[
+    str, Option("--output", "-o", metavar="FILE", help="Where to write; - is standard output.")
+]
+InputFormat = Annotated[
+    str | None,
+    Option("--input-format", "--from", help=f"{', '.join(READABLE)}. Guessed if left out."),
+]
+OutputFormat = Annotated[
+    str | None,
+    Option(
+        "--output-format",
+        "--format",
+        "--to",
+        "-f",
+        help=f"{', '.join(WRITABLE)}. By default, the output's extension.",
+    ),
+]
+SourceFile = Annotated[
+    str | None,
+    Option("--source", "--source-file", metavar="FILE", help="The first of two parallel files."),
+]
+TargetFile = Annotated[
+    str | None,
+    Option("--target", "--target-file", metavar="FILE", help="The second of two parallel files."),
+]
+LinksFile = Annotated[
+    str | None,
+    Option("--links", "--gold", metavar="FILE", help="Pharaoh or NAACL links for the pairs."),
+]
+GoldBase = Annotated[
+    int, Option("--gold-base", min=0, max=1, help="1 if the gold counts words from 1.")
+]
+GoldReversed = Annotated[bool, Option("--gold-reversed", help="The gold is target-source.")]
+SourceLang = Annotated[
+    str | None, Option("--source-lang", help="The source is raw text in this language: tokenise.")
+]
+TargetLang = Annotated[
+    str | None, Option("--target-lang", help="The target is raw text in this language: tokenise.")
+]
+Columns = Annotated[
+    str | None,
+    Option("--columns", metavar="SOURCE,TARGET[,LINKS]", help="Names, or numbers from 1."),
+]
+Header = Annotated[
+    bool | None,
+    Option("--header/--no-header", help="Whether a table has a header row. Guessed if left out."),
+]
+Encoding = Annotated[
+    str | None, Option("--encoding", help="For text that is not UTF-8 or UTF-16, as in cp1252.")
+]
+OnError = Annotated[
+    ErrorPolicy, Option("--on-error", help="At a malformed line: stop, or leave its line empty.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON, with fractions from 0 to 1.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress bar.")]
+
+
+def aligner_settings(
+    preset: str | None = None,
+    model: str | None = None,
+    threshold: float | None = None,
+    device: str | None = None,
+    precision: str | None = None,
+    overrides: list[str] | None = None,
+) -> AlignerSettings:
+    """Call `.load()` on the result for the component, or `.load_pipeline()` for an `nlp`."""
+    return AlignerSettings(
+        preset, model, threshold, device, precision, dict(map(_setting, overrides or ()))
+    )
+
+
+def split_columns(columns: str | None) -> tuple[str, ...]:
+    return tuple(column.strip() for column in columns.split(",")) if columns else ()
+
+
+def input_path(*given: str | None) -> str:
+    """The one input that was named, or standard input unless that is a keyboard."""
+    paths = [path for path in given if path is not None]
+    if len(paths) > 1:
+        raise InputError(f"two inputs were given, {paths[0]} and {paths[1]}")
+    if not paths and sys.stdin.isatty():
+        raise InputError("no input: name a file, or pipe one in (see --help)")
+    return paths[0] if paths else "-"
+
+
+def _setting(item: str) -> tuple[str, Any]:
+    key, equals, value = item.partition("=")
+    if not key or not equals:
+        raise InputError(f"--set takes KEY=VALUE, not {item!r}")
+    words = {"none": None, "true": True, "false": False}
+    try:
+        return key, words[value.lower()] if value.lower() in words else json.loads(value)
+    except json.JSONDecodeError:
+        return key, value

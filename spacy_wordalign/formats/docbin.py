@@ -1,0 +1,74 @@
+"""spaCy's `.spacy` files: source Docs that carry their target and links."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from spacy.tokens import Doc, DocBin
+from spacy.util import get_lang_class
+from spacy.vocab import Vocab, create_vocab
+
+from ..errors import InputError
+from ..extensions import pair
+from .record import Record, locate_words, split_words
+from .source import Source
+
+
+def read(source: Source) -> Iterator[Record]:
+    data = source.binary.read()
+    try:
+        docs = DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
+        for number, doc in enumerate(docs, 1):
+            yield _record(doc, f"{source.name}, document {number}")
+    except Exception as error:  # zlib, msgpack, NumPy and spaCy each have their own
+        raise InputError(f"{source.name} is not a readable .spacy file ({error})") from None
+
+
+def to_bytes(records: Iterable[Record]) -> bytes:
+    docs = DocBin(store_user_data=True)
+    vocabs: dict[str | None, Vocab] = {}
+    for record in records:
+        try:
+            source = _doc(record.source, record.source_text, _vocab(vocabs, record.source_lang))
+            target = _doc(record.target, record.target_text, _vocab(vocabs, record.target_lang))
+        except ValueError as error:
+            raise InputError(f"{record.place}: {error}") from None
+        doc = pair(source, target)
+        if record.alignment is not None:
+            doc._.alignment = record.alignment
+        docs.add(doc)
+    return docs.to_bytes()
+
+
+def _record(doc: Doc, place: str) -> Record:
+    target = doc._.target
+    if target is None:
+        return Record(place=place, error="no Doc._.target; save it with store_user_data=True")
+    fields: dict[str, Any] = {}
+    for side, value in (("source", doc), ("target", target)):
+        if isinstance(value, Doc):
+            fields[side] = tuple(token.text for token in value)
+            fields.update({f"{side}_text": value.text, f"{side}_tokenized": True})
+            fields[f"{side}_lang"] = value.lang_ or None
+        else:
+            fields.update({side: split_words(value), f"{side}_text": value})
+    return Record(alignment=doc._.alignment, place=place, scored=True, **fields)
+
+
+def _vocab(vocabs: dict[str | None, Vocab], lang: str | None) -> Vocab:
+    if lang not in vocabs:
+        try:
+            language = get_lang_class(lang or "xx")
+        except ImportError:
+            language = get_lang_class("xx")
+        vocabs[lang] = create_vocab(language.lang, language.Defaults)
+    return vocabs[lang]
+
+
+def _doc(words: Sequence[str], text: str | None, vocab: Vocab) -> Doc:
+    """A Doc of exactly these tokens, so a run of blanks between two becomes one space."""
+    if "" in words:
+        raise ValueError("a token is empty, which a Doc cannot hold")
+    text, spans = locate_words(words, text)
+    starts = [start for start, _ in spans[1:]] + [len(text)]
+    spaces = [end < start for (_, end), start in zip(spans, starts, strict=False)]
+    return Doc(vocab, words=list(words), spaces=spaces)

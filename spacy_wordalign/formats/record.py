@@ -1,0 +1,88 @@
+"""One sentence pair, as every reader gives it and every writer takes it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..links import WordAlignment
+
+# ASCII only: corpora count U+3000 as a token, and keep U+00A0 inside one.
+BLANKS = " \t\n\r\v\f"
+_WORD = re.compile(f"[^{BLANKS}]+")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A pair of token sequences, with its links if the file has any.
+
+    place: the file and line, for messages.
+    source_text, target_text: the text that the tokens were cut from, if known.
+    source_tokenized, target_tokenized: the tokens are final, not just the text split on blanks.
+    source_lang, target_lang: the language, if the file or the tokenizer names one.
+    extra: other JSONL keys or named columns, which JSONL output carries along.
+    scored: the file gave the pair's score.
+    fixed_base: the format says where indices start, so `gold_base` does not apply.
+    links_only: the file holds links and no words.
+    heading: this stands for a header or title row.
+    error: this stands for a malformed line, and says what is wrong with it.
+    """
+
+    source: tuple[str, ...] = ()
+    target: tuple[str, ...] = ()
+    alignment: WordAlignment | None = None
+    place: str = ""
+    source_text: str | None = None
+    target_text: str | None = None
+    source_tokenized: bool = False
+    target_tokenized: bool = False
+    source_lang: str | None = None
+    target_lang: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    scored: bool = False
+    fixed_base: bool = False
+    links_only: bool = False
+    heading: bool = False
+    error: str | None = None
+
+    @classmethod
+    def from_text(cls, source: str, target: str, **fields: Any) -> "Record":
+        return cls(
+            split_words(source),
+            split_words(target),
+            source_text=source,
+            target_text=target,
+            **fields,
+        )
+
+
+def split_words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text))
+
+
+def locate_words(words: Sequence[str], text: str | None) -> tuple[str, list[tuple[int, int]]]:
+    """Return the text (the words joined by spaces, if None) and each word's character span."""
+    spans = []
+    end = 0
+    for word in words:
+        start = end + bool(spans) if text is None else text.find(word, end)
+        if start < 0:
+            raise ValueError(f"the token {word!r} is not in the text of its sentence")
+        end = start + len(word)
+        spans.append((start, end))
+    return " ".join(words) if text is None else text, spans
+
+
+def join_words(words: Sequence[str]) -> str:
+    """Join tokens so that `split_words` gives them back."""
+    for word in words:
+        if not _WORD.fullmatch(word):
+            raise ValueError(
+                f"the token {word!r} is empty or holds a blank, which would shift the links "
+                "in this format; write JSONL or .spacy"
+            )
+    return " ".join(words)
+
+
+def excerpt(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -1,0 +1,70 @@
+"""Write to a temporary name, so that a file with the real name is always a whole one."""
+
+import bz2
+import gzip
+import lzma
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ..errors import InputError
+from .source import PathName
+
+
+def is_stream(path: PathName) -> bool:
+    """Whether `path` is standard output, a pipe or a device, which cannot be replaced."""
+    if str(path) in ("-", "/dev/stdout", "/dev/stderr") or str(path).startswith("/dev/fd/"):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def beside(path: PathName, suffix: str) -> Path:
+    """The name of a working file in the same folder as `path`, which is made if need be."""
+    real = Path(path).resolve()
+    if real.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    real.parent.mkdir(parents=True, exist_ok=True)
+    return real.with_name(real.name + suffix)
+
+
+def put_in_place(finished: Path, path: PathName) -> None:
+    real = Path(path).resolve()
+    if real.exists():
+        shutil.copymode(real, finished)
+    finished.replace(real)
+
+
+def is_compressed(path: PathName) -> bool:
+    return Path(path).suffix.lower() in (".gz", ".bz2", ".xz")
+
+
+@contextmanager
+def open_sink(path: PathName) -> Iterator[BinaryIO]:
+    """Open `path` (`-` is standard output), compressed if its name says so."""
+    if is_stream(path):
+        with ExitStack() as stack:
+            stream = (
+                sys.stdout.buffer if str(path) == "-" else stack.enter_context(open(path, "ab"))
+            )
+            yield stream
+            stream.flush()
+        return
+    temporary = beside(path, f".{os.getpid()}.partial")
+    try:
+        with open(temporary, "wb") as file, _compressor(file, Path(path).suffix.lower()) as stream:
+            yield stream
+        put_in_place(temporary, path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _compressor(file: BinaryIO, suffix: str) -> Any:
+    if suffix == ".gz":  # no name and no time, so that equal content gives equal bytes
+        return gzip.GzipFile(filename="", mode="wb", fileobj=file, mtime=0)
+    if suffix == ".bz2":
+        return bz2.open(file, "wb")
+    return lzma.open(file, "wb") if suffix == ".xz" else file
