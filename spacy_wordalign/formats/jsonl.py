@@ -130,7 +130,7 @@ def _links(value: Any, key: str) -> WordAlignment:
         ):
             raise ValueError(
                 f'"{key}" must be a list of [source, target] or [source, target, score], with '
-                f"indices from 0 and a score from 0 to 1; found {excerpt(json.dumps(link or value))}"
+                f"indices from 0 and scores up to 1; found {excerpt(json.dumps(link or value))}"
             )
     return WordAlignment([tuple(link) for link in value])
 

@@ -13,6 +13,7 @@ from .pairing import in_step
 from .rawtext import PairTokenizer
 from .record import Record
 from .source import PathName, Source, open_source
+from .unspaced import warn_if_unspaced
 
 
 def read_records(
@@ -30,6 +31,7 @@ def read_records(
     encoding: str | None = None,
     on_error: str = "stop",
     keep_headings: bool = False,
+    expect: str = "bitext",
 ) -> Iterator[Record]:
     """Stream a record for each line, row or unit of `path` (`-` is standard input).
 
@@ -44,6 +46,7 @@ def read_records(
     on_error: "stop" raises InputError at a malformed line. "skip" yields an empty record in its
         place, with `.error` set.
     keep_headings: also yield an empty record for each header or title row.
+    expect: the format to assume when nothing in the file tells.
     """
     if gold_base not in (0, 1):
         raise InputError(f"the gold base must be 0 or 1, not {gold_base!r}")
@@ -59,9 +62,11 @@ def read_records(
         columns=columns,
         header=header,
         encoding=encoding,
+        expect=expect,
     )
     if source_lang or target_lang:
         records = map(PairTokenizer(source_lang, target_lang), records)
+    records = warn_if_unspaced(records, {"source", "target"})
     if links_path is not None:
         links = read_unchecked(links_path, encoding=encoding, expect="pharaoh")
         records = _with_links(in_step(records, links, str(path), str(links_path)))

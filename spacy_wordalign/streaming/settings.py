@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
+from .cores import limit_threads
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -55,8 +56,10 @@ class AlignerSettings:
         nlp.add_pipe(name, source=saved)
         return nlp
 
-    def load(self) -> "WordAligner":
-        """The component, with its weights loaded."""
+    def load(self, *, threads: int | None = None) -> "WordAligner":
+        """The component, with its weights loaded. `threads` limits this whole process."""
+        if threads:
+            limit_threads(threads)
         aligner: Any = self.load_pipeline().components[0][1]
         aligner.load()
         return aligner

@@ -1,0 +1,117 @@
+"""`wordalign align`."""
+
+from functools import partial
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import InputError
+from ..formats.writing import output_format
+from ..streaming.checkpoint import Destination
+from ..streaming.chunks import PAIRS_PER_CHUNK, Shard
+from . import options as opt
+from .reporting import Skipped
+
+ProbFile = Annotated[
+    str | None,
+    Option("--output-prob-file", "--prob-file", "--probs", help="Also write each link's score."),
+]
+WordFile = Annotated[
+    str | None,
+    Option("--output-word-file", "--word-file", "--words", help="Also write src<sep>tgt items."),
+]
+ScoreFile = Annotated[
+    str | None,
+    Option("--output-score-file", "--score-file", "--scores", help="Also write each pair's score."),
+]
+
+
+def align(
+    file: Annotated[str | None, Argument(help="The pairs; - or none is standard input.")] = None,
+    target_file: Annotated[str | None, Argument(help="The same as --target.")] = None,
+    output: opt.Output = "-",
+    format: opt.OutputFormat = None,
+    prob_file: ProbFile = None,
+    word_file: WordFile = None,
+    score_file: ScoreFile = None,
+    input_format: opt.InputFormat = None,
+    source: opt.SourceFile = None,
+    target: opt.TargetFile = None,
+    source_lang: opt.SourceLang = None,
+    target_lang: opt.TargetLang = None,
+    columns: opt.Columns = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
+    on_error: opt.OnError = opt.ErrorPolicy.stop,
+    preset: opt.Preset = None,
+    model: opt.Model = None,
+    threshold: opt.Threshold = None,
+    device: opt.Device = None,
+    precision: opt.Precision = None,
+    overrides: opt.Overrides = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
+    workers: Annotated[
+        int | None, Option("--workers", "-j", min=1, help="Processes, or Ray actors.")
+    ] = None,
+    threads: Annotated[int | None, Option(min=1, help="Threads for each worker.")] = None,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Align only the Ith of N parts, from 1.")
+    ] = None,
+    ray: Annotated[bool, Option("--ray", help="Align with Ray Data.")] = False,
+    ray_address: Annotated[
+        str | None, Option(help="The cluster to join; else RAY_ADDRESS, else a private local Ray.")
+    ] = None,
+    chunk_size: Annotated[
+        int, Option("--chunk-size", "--batch-size", min=1, help="Pairs in a unit of work.")
+    ] = PAIRS_PER_CHUNK,
+    quiet: opt.Quiet = False,
+) -> None:
+    """Align sentence pairs. Output line k holds the links of input line k."""
+    from ..streaming.job import Corpus, Engine, align_corpus
+
+    if target_file and target:
+        raise InputError(f"two target files were given, {target_file} and {target}")
+    corpus = Corpus(
+        opt.input_path(file, source),
+        target_file or target,
+        langs=(source_lang, target_lang),
+        skip_errors=on_error == "skip",
+        chunk_size=chunk_size,
+        options={
+            "format": input_format,
+            "columns": opt.split_columns(columns),
+            "header": header,
+            "encoding": encoding,
+        },
+    )
+    side_files = {"probs": prob_file, "words": word_file, "scores": score_file}
+    destinations = [Destination(output, output_format(output, format, "pharaoh"))]
+    destinations += [Destination(path, name) for name, path in side_files.items() if path]
+    if destinations[0].format == "bitext":
+        raise InputError("`source ||| target` has no room for links; choose another --format")
+
+    engine: Engine
+    if ray or ray_address:
+        from ..streaming.cluster import align_on_ray
+
+        engine = partial(align_on_ray, address=ray_address, workers=workers, threads=threads)
+    elif workers and workers > 1:
+        from ..streaming.processes import align_in_processes
+
+        engine = partial(align_in_processes, workers=workers, threads=threads)
+    else:
+        from ..streaming.local import align_here
+
+        engine = partial(align_here, threads=threads)
+    skipped = Skipped()
+    skipped.count = align_corpus(
+        corpus,
+        destinations,
+        opt.aligner_settings(preset, model, threshold, device, precision, overrides),
+        engine,
+        shard=Shard.parse(shard) if shard else None,
+        resume=resume,
+        progress=not quiet,
+        on_skip=skipped.see,
+    )
+    skipped.report()

@@ -1,0 +1,118 @@
+"""`wordalign evaluate`."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..errors import InputError
+from ..formats import Record, read_records
+from . import options as opt
+from .reporting import Skipped
+from .tables import evaluation_tables
+
+
+def evaluate(
+    files: Annotated[
+        list[str], Argument(help="Gold files. A file of links goes with the text before it.")
+    ],
+    links: Annotated[
+        list[str] | None,
+        Option("--links", "--gold", metavar="FILE", help="Links for the text; one for each file."),
+    ] = None,
+    gold_base: opt.GoldBase = 0,
+    gold_reversed: opt.GoldReversed = False,
+    input_format: Annotated[
+        str | None, Option("--input-format", "--format", "--from", help="Guessed if left out.")
+    ] = None,
+    target: opt.TargetFile = None,
+    source_lang: opt.SourceLang = None,
+    target_lang: opt.TargetLang = None,
+    columns: opt.Columns = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
+    on_error: opt.OnError = opt.ErrorPolicy.stop,
+    limit: Annotated[int | None, Option(min=1, help="Only the first pairs of each file.")] = None,
+    preset: opt.Preset = None,
+    model: opt.Model = None,
+    threshold: opt.Threshold = None,
+    device: opt.Device = None,
+    precision: opt.Precision = None,
+    overrides: opt.Overrides = None,
+    as_json: opt.Json = False,
+    quiet: opt.Quiet = False,
+) -> None:
+    """Align gold pairs and score the links: a row for each file, and their mean."""
+    from tqdm import tqdm
+
+    from ..streaming.evaluation import mean_of, measure
+
+    skipped = Skipped()
+    corpora: dict[str, list[Record]] = {}
+    for path, links_path in _with_links(files, links or (), encoding):  # before the slow load
+        records = read_records(
+            path,
+            format=input_format,
+            target_path=target,
+            links_path=links_path,
+            gold_base=gold_base,
+            gold_reversed=gold_reversed,
+            source_lang=source_lang,
+            target_lang=target_lang,
+            columns=opt.split_columns(columns),
+            header=header,
+            encoding=encoding,
+            on_error=on_error,
+        )
+        pairs = [record for record in skipped.watch(records) if record.source or record.target]
+        if not any(record.alignment for record in pairs):
+            raise InputError(f"{path} has no pairs with gold links; give the links with --links")
+        if unlabelled := next((record for record in pairs if record.alignment is None), None):
+            raise InputError(f"{unlabelled.place} has no gold links")
+        corpora[links_path if links_path and path in corpora else path] = pairs[:limit]
+
+    aligner = opt.aligner_settings(preset, model, threshold, device, precision, overrides).load()
+    reports: dict[str, dict[str, Any]] = {
+        name: measure(aligner, tqdm(pairs, name, unit=" pairs", disable=quiet), name)
+        for name, pairs in corpora.items()
+    }
+    mean = mean_of(list(reports.values()))
+    if as_json:
+        print(json.dumps({"version": 1, **mean, "files": reports}))
+    else:
+        print(evaluation_tables(reports | {"mean": mean} if len(reports) > 1 else reports))
+    skipped.report()
+
+
+def _with_links(
+    files: Sequence[str], links: Sequence[str], encoding: str | None
+) -> list[tuple[str, str | None]]:
+    """Pair each text with its links: from --links, the next argument, or NAME.gold beside it."""
+    if links:
+        if len(links) != len(files):
+            raise InputError(f"{len(files)} files need as many --links, not {len(links)}")
+        return list(zip(files, links, strict=True))
+    found: list[tuple[str, str | None]] = []
+    for path in files:
+        first = _first_record(path, encoding)
+        if first.links_only and found:
+            found[-1] = (found[-1][0], path)
+        elif first.source and first.alignment is None and Path(path).with_suffix(".gold").is_file():
+            found.append((path, str(Path(path).with_suffix(".gold"))))
+        else:
+            found.append((path, None))
+    return found
+
+
+def _first_record(path: str, encoding: str | None) -> Record:
+    if not Path(path).is_file():
+        return Record()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            records = read_records(path, encoding=encoding)
+            return next((r for r in records if r.source or r.alignment), Record())
+    except InputError:  # the real reading, which has all the options, reports it
+        return Record()

@@ -1,0 +1,170 @@
+"""Outputs that grow chunk by chunk under `NAME.partial`, and can be taken up again."""
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from ..errors import InputError
+from ..formats import read_records, write_records
+from ..formats.sink import beside, is_compressed, is_stream, open_sink, put_in_place
+from ..formats.writing import LINE_FOR_LINE, render
+from .chunks import Chunk
+
+VERSION = 1
+
+
+class Destination(NamedTuple):
+    path: str
+    format: str
+
+
+class Outputs:
+    """A run's output files, with `NAME.partial.json` beside the first to say how far they go.
+
+    `settings` are whatever decides the output. A run resumes only under equal ones, and only if
+    the input so far is the same.
+    """
+
+    def __init__(self, destinations: Sequence[Destination], settings: Mapping[str, Any]) -> None:
+        self._destinations = destinations
+        self._settings = json.loads(json.dumps({**settings, "outputs": destinations}))
+        self.resumable = not any(is_stream(path) for path, _ in destinations)
+        self.chunks = self.records = self.skipped = 0
+        self._pairs = 0
+        self._digest = hashlib.sha256()
+        self._files: list[BinaryIO] = []
+        self._stack = contextlib.ExitStack()
+        self._state = beside(destinations[0].path, ".partial.json") if self.resumable else None
+
+    def __enter__(self) -> "Outputs":
+        with self._stack as stack:
+            for path, format in self._destinations:
+                if is_stream(path) and format == "spacy":
+                    raise InputError("a .spacy output needs a file name: add --output")
+                opener = open_sink(path) if is_stream(path) else _locked(beside(path, ".partial"))
+                self._files.append(stack.enter_context(opener))
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._stack.close()
+        if error is None:
+            self._finish()
+        elif self._state is None or not self._state.exists():
+            self._remove_partials()
+
+    def start(self) -> None:
+        if self._state:
+            self._state.unlink(missing_ok=True)
+        for (path, _), file in zip(self._destinations, self._files, strict=True):
+            if not is_stream(path):
+                file.truncate(0)
+
+    def resume(self, chunks: Iterator[Chunk]) -> None:
+        """Take the finished chunks off `chunks`. With nothing to take up, just start."""
+        if self._state is None:
+            raise InputError("--resume needs --output to name a file")
+        if not self._state.exists():
+            return self.start()
+        again = "run without --resume to start again"
+        try:
+            state = json.loads(self._state.read_bytes())
+            if state["version"] != VERSION:
+                raise InputError(f"{self._state} is from another release; {again}")
+            old, done, sizes = state["settings"], state["chunks"], state["sizes"]
+            digest, skipped = state["input"], state["skipped"]
+        except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
+            raise InputError(f"{self._state} is damaged; {again}") from None
+        if changed := [key for key, value in self._settings.items() if old.get(key) != value]:
+            raise InputError(f"the interrupted run had different {', '.join(changed)}; {again}")
+        for chunk in islice(chunks, done):
+            self._count(chunk, fingerprint(chunk))
+        if self._digest.hexdigest() != digest:
+            raise InputError(f"the input has changed since the interrupted run; {again}")
+        self.skipped = skipped
+        for file, size in zip(self._files, sizes, strict=True):
+            if file.seek(0, os.SEEK_END) < size:
+                raise InputError(f"{file.name} is shorter than the run left it; {again}")
+            file.truncate(size)
+
+    def write(self, chunk: Chunk, input_fingerprint: bytes) -> None:
+        for (_, format), file in zip(self._destinations, self._files, strict=True):
+            # A DocBin cannot be appended to, so it is gathered as JSONL.
+            format = "jsonl" if format == "spacy" else format
+            records = [r for r in chunk if format in LINE_FOR_LINE or not r.heading]
+            numbered = enumerate(records, self._pairs + 1)
+            file.write(b"".join(render(record, format, number) for number, record in numbered))
+            file.flush()
+        self._count(chunk, input_fingerprint)
+        self.skipped += sum(bool(record.error) for record in chunk)
+        if self._state:
+            self._save(self._state)
+
+    def _count(self, chunk: Chunk, input_fingerprint: bytes) -> None:
+        self.chunks += 1
+        self.records += len(chunk)
+        self._pairs += sum(not record.heading for record in chunk)
+        self._digest.update(input_fingerprint)
+
+    def _save(self, path: Path) -> None:
+        for file in self._files:
+            os.fsync(file.fileno())
+        state = {
+            "version": VERSION,
+            "settings": self._settings,
+            "chunks": self.chunks,
+            "skipped": self.skipped,
+            "input": self._digest.hexdigest(),
+            "sizes": [file.tell() for file in self._files],
+        }
+        temporary = path.with_suffix(".new")
+        temporary.write_text(json.dumps(state), encoding="utf-8")
+        temporary.replace(path)
+
+    def _finish(self) -> None:
+        for path, format in reversed(self._destinations):  # the main output appears last
+            if is_stream(path):
+                continue
+            partial = beside(path, ".partial")
+            if format == "spacy":
+                write_records(path, read_records(partial, format="jsonl"), format=format)
+            elif is_compressed(path):
+                with partial.open("rb") as plain, open_sink(path) as sink:
+                    shutil.copyfileobj(plain, sink)
+            else:
+                put_in_place(partial, path)
+        if self._state:
+            self._state.unlink(missing_ok=True)
+        self._remove_partials()
+
+    def _remove_partials(self) -> None:
+        for path, _ in self._destinations:
+            if not is_stream(path):
+                beside(path, ".partial").unlink(missing_ok=True)
+
+
+def fingerprint(chunk: Chunk) -> bytes:
+    content = [(r.source, r.target, r.source_text, r.target_text, r.extra) for r in chunk]
+    return hashlib.sha256(repr(content).encode()).digest()
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[BinaryIO]:
+    with path.open("ab") as file:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"another run is writing {path}") from None
+            except OSError:  # some network file systems have no locks
+                pass
+        yield file

@@ -1,0 +1,54 @@
+"""Run an aligner over gold pairs and gather every measure."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import tee
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from ..formats import Record
+from ..formats.comparing import Readings
+from ..links import WordAlignment
+from ..metrics import AlignmentScores, Breakdown, Calibration, MacroScores
+from .local import align_records
+
+if TYPE_CHECKING:
+    from ..component import WordAligner
+
+_COUNTS = ("pairs", "words", "correct")
+
+
+def measure(aligner: "WordAligner", records: Iterable[Record], name: str) -> dict[str, Any]:
+    micro, breakdown, calibration = AlignmentScores(), Breakdown(), Calibration()
+    macro = {"sure": MacroScores(False), "sure_possible": MacroScores(True)}
+    readings = Readings()
+    golds, inputs = tee(records)
+    for gold, predicted in zip(golds, align_records(aligner, inputs), strict=True):
+        found, wanted = predicted.alignment or WordAlignment(), gold.alignment or WordAlignment()
+        for measure_of_links in (micro, calibration, readings):
+            measure_of_links.add(found, wanted)
+        for measure_of_words in (*macro.values(), breakdown):
+            measure_of_words.add(found, wanted, gold.source, gold.target)
+    readings.warn(name)
+    return {
+        "pairs": micro.pairs,
+        **micro.to_dict(),
+        "macro": {setting: scores.to_dict() for setting, scores in macro.items()},
+        "breakdown": breakdown.to_dict(),
+        "calibration": calibration.to_dict(),
+    }
+
+
+def mean_of(reports: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Average the scores with each file counting once, and add up the counts."""
+    if len(reports) == 1:
+        return dict(reports[0])
+    mean: dict[str, Any] = {}
+    for key, first in reports[0].items():
+        values = [report[key] for report in reports if report[key] is not None]
+        if isinstance(first, dict):
+            mean[key] = mean_of(values)
+        elif key in _COUNTS:
+            mean[key] = sum(values)
+        elif not isinstance(first, list):
+            mean[key] = fmean(values) if values else None
+    return mean
