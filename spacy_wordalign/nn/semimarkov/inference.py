@@ -1,14 +1,14 @@
 """Partition function, marginals and best path, on whichever backend suits the device."""
 
-from types import ModuleType
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
-from . import reference
+from .backends import choose_backend
 from .potentials import Potentials
+from .reference import Chart
 
 
 def log_partition(potentials: Potentials) -> Tensor:
@@ -38,11 +38,6 @@ def viterbi(potentials: Potentials) -> tuple[Tensor, Tensor, Tensor]:
     return spans, null.to(potentials.null.dtype), _as_score(best, potentials)
 
 
-def choose_backend(device: torch.device) -> ModuleType:
-    """A module with `forward`, `backward` and `viterbi`."""
-    return reference
-
-
 def _as_score(total: Tensor, potentials: Potentials) -> Tensor:
     """At least float32: half precision is too coarse for the score of a whole path."""
     return total.to(torch.promote_types(potentials.spans.dtype, torch.float32), copy=True)
@@ -63,7 +58,7 @@ class _LogPartition(torch.autograd.Function):
         *tensors, ends, starts = ctx.saved_tensors
         gradients = ctx.backend.backward(
             Potentials(*tensors),
-            reference.Chart(ends, starts),
+            Chart(ends, starts),
             weights,
             transition=ctx.needs_input_grad[2],
         )

@@ -20,7 +20,7 @@ from .potentials import Potentials
 
 
 class Chart(NamedTuple):
-    """ends: [n + D, B, m + D] and starts: [n, B, m], padded so that no span falls off."""
+    """A backend's two charts. Here ends is [n + D, B, m + D], so that no span falls off it."""
 
     ends: Tensor
     starts: Tensor
