@@ -9,33 +9,55 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .component import WordAligner
+    from .errors import InputError
     from .extensions import pair
+    from .formats import Record, read_records, write_records
     from .links import Link, WordAlignment
-    from .tasks.edits import edits
+    from .tasks.editnts import apply_editnts, editnts_program
+    from .tasks.edits import apply_edits, edits
+    from .tasks.lexicon import Lexicon
     from .tasks.markup import transfer_markup
-    from .tasks.projection import project_spans
+    from .tasks.projection import project_spans, project_tokens
     from .tasks.render import render
 
 __all__ = [
+    "InputError",
+    "Lexicon",
     "Link",
+    "Record",
     "WordAligner",
     "WordAlignment",
+    "apply_editnts",
+    "apply_edits",
+    "editnts_program",
     "edits",
     "pair",
     "project_spans",
+    "project_tokens",
+    "read_records",
     "render",
     "transfer_markup",
+    "write_records",
 ]
 
 _MODULES = {
+    "InputError": "errors",
+    "Lexicon": "tasks.lexicon",
     "Link": "links",
+    "Record": "formats",
     "WordAligner": "component",
     "WordAlignment": "links",
+    "apply_editnts": "tasks.editnts",
+    "apply_edits": "tasks.edits",
+    "editnts_program": "tasks.editnts",
     "edits": "tasks.edits",
     "pair": "extensions",
     "project_spans": "tasks.projection",
+    "project_tokens": "tasks.projection",
+    "read_records": "formats",
     "render": "tasks.render",
     "transfer_markup": "tasks.markup",
+    "write_records": "formats",
 }
 
 

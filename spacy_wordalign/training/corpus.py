@@ -1,6 +1,6 @@
 """Gold pairs as spaCy's training examples."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..extensions import pair
-from ..formats import read_records
+from ..formats import Record, read_records
 
 
 @registry.readers("spacy-wordalign.Corpus.v1")
@@ -31,6 +31,21 @@ def create_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Ite
             yield Example(unlinked_pair(reference), reference)
 
     return read
+
+
+def gold_records(records: Iterable[Record], name: str) -> Iterator[Record]:
+    """Pass on all but blank lines, and insist that each pair has gold and that some have links."""
+    linked = False
+    for record in records:
+        if record.links_only:
+            raise InputError(f"{record.place}: links but no words, which training needs too.")
+        if record.source or record.target:
+            if record.alignment is None:
+                raise InputError(f"{record.place}: no gold links, which training and scoring need.")
+            linked = linked or bool(record.alignment)
+            yield record
+    if not linked:
+        raise InputError(f"{name} has no gold links.")
 
 
 def unlinked_pair(reference: Doc) -> Doc:
@@ -56,9 +71,7 @@ def _references(path: Path, vocab: Vocab) -> Iterator[Doc]:
                     )
                 yield doc
         return
-    for record in read_records(path):
-        if record.alignment is None:
-            raise InputError(f"{record.place}: no gold links, which training and scoring need.")
+    for record in gold_records(read_records(path), str(path)):
         doc = pair(Doc(vocab, words=list(record.source)), Doc(vocab, words=list(record.target)))
         doc._.alignment = record.alignment
         yield doc

@@ -1,0 +1,99 @@
+title: "spacy-wordalign"
+description: >
+  Trains and adapts word aligners. Set a variable after the folder, as in
+  `spacy project run train . --vars.train gold.tsv`. See docs/training.md.
+
+vars:
+  # The run's folders are corpus/<name> and training/<name>.
+  name: "aligner"
+  # A file of configs/, without ".cfg". "adapt" goes on from a preset.
+  config: "adapt"
+  # The preset to start from. Empty: what the config says.
+  preset: ""
+  # Changes to the config, as in "training.max_steps=100 components.word_aligner.device=cuda".
+  overrides: ""
+  # Gold, each as GOLD, or PAIRS,LINKS, or SOURCES,TARGETS,LINKS. No train: the sample in assets/.
+  train: ""
+  dev: ""
+  test: ""
+  # With no dev, the share of the training pairs that is held out to choose the model.
+  holdout: 0.2
+  # How to read the gold. An empty format is guessed. A language tokenises that side's raw text.
+  format: ""
+  gold_base: 0
+  gold_order: "source-target"
+  source_lang: ""
+  target_lang: ""
+  # For zero-shot and supervised: roen, enfr, zhen or jaen, and how many pairs to train on (0: all).
+  pair: "roen"
+  shots: 0
+  zero_shot_config: "binaryalign"
+  # For fetch.
+  corpora: "alibi classic multimwa ntrex xl-wa"
+
+workflows:
+  train: [convert, fit, evaluate]
+  few-shot: [convert-own, fit]
+  zero-shot: [fit-zero-shot]
+  supervised: [fit-supervised]
+
+# No command lists its outputs: Weasel would hash gigabytes of weights after every run.
+commands:
+  - name: "convert"
+    help: "Convert your gold pairs, or else the sample, to corpus/<name>"
+    script:
+      - >-
+        python -m spacy_wordalign.training.prepare 'corpus/${vars.name}' --sample assets
+        --train '${vars.train}' --dev '${vars.dev}' --test '${vars.test}' --holdout ${vars.holdout}
+        --format '${vars.format}' --gold-base ${vars.gold_base} --gold-order '${vars.gold_order}'
+        --source-lang '${vars.source_lang}' --target-lang '${vars.target_lang}'
+
+  - name: "convert-own"
+    help: "Convert your gold pairs to corpus/<name>, and stop if none are given"
+    script:
+      - >-
+        python -m spacy_wordalign.training.prepare 'corpus/${vars.name}'
+        --train '${vars.train}' --dev '${vars.dev}' --test '${vars.test}' --holdout ${vars.holdout}
+        --format '${vars.format}' --gold-base ${vars.gold_base} --gold-order '${vars.gold_order}'
+        --source-lang '${vars.source_lang}' --target-lang '${vars.target_lang}'
+
+  - name: "fit"
+    help: "Train training/<name>/model-best, and print the scores before and after"
+    script:
+      - >-
+        python -m spacy_wordalign.training.train 'configs/${vars.config}.cfg' 'corpus/${vars.name}'
+        'training/${vars.name}' --preset '${vars.preset}' --overrides '${vars.overrides}'
+
+  - name: "evaluate"
+    help: "Load training/<name>/model-best and score it on the dev pairs"
+    script:
+      - >-
+        python -m spacy wordalign evaluate 'corpus/${vars.name}/dev.spacy'
+        --model 'training/${vars.name}/model-best'
+
+  - name: "fit-zero-shot"
+    help: "Train on Alibi alone, and test on a whole classic set"
+    script:
+      - >-
+        python -m spacy_wordalign.training.experiments 'corpus/zero-shot-${vars.pair}' --zero-shot
+        --pair '${vars.pair}' --holdout ${vars.holdout}
+      - >-
+        python -m spacy_wordalign.training.train 'configs/${vars.zero_shot_config}.cfg'
+        'corpus/zero-shot-${vars.pair}' 'training/zero-shot-${vars.pair}'
+        --preset '${vars.preset}' --overrides '${vars.overrides}'
+
+  - name: "fit-supervised"
+    help: "Train on the first pairs of a classic set, and test on the rest"
+    script:
+      - >-
+        python -m spacy_wordalign.training.experiments 'corpus/${vars.pair}-${vars.shots}'
+        --pair '${vars.pair}' --shots ${vars.shots} --holdout ${vars.holdout}
+      - >-
+        python -m spacy_wordalign.training.train 'configs/${vars.config}.cfg'
+        'corpus/${vars.pair}-${vars.shots}' 'training/${vars.pair}-${vars.shots}'
+        --preset '${vars.preset}' --overrides '${vars.overrides}'
+
+  - name: "fetch"
+    help: "Download public corpora to WORDALIGN_DATA (default: data), and verify their hashes"
+    script:
+      - "python -m spacy_wordalign.training.fetch ${vars.corpora}"

@@ -1,0 +1,31 @@
+"""The scores before and after training, with what they can and cannot show."""
+
+from collections.abc import Mapping, Sequence, Set
+
+from ..links import Words
+from .scorer import SCORE_KEYS
+
+_FEW_PAIRS = 30
+
+
+def compare(
+    name: str,
+    before: Mapping[str, float],
+    after: Mapping[str, float],
+    pairs: Sequence[Words],
+    trained_on: Set[Words],
+) -> str:
+    """A table for the set `name`, which is "dev" or "test"."""
+    lines = [
+        f"Scores on {len(pairs)} {name} pairs",
+        " " * 8 + "".join(f"{title:>8}" for title in ("AER", "P", "R", "F1")),
+    ]
+    for title, scores in (("before", before), ("after", after)):
+        lines.append(f"{title:8}" + "".join(f"{100 * scores[key]:8.2f}" for key in SCORE_KEYS))
+    if seen := sum(pair in trained_on for pair in pairs):
+        lines.append(f"{seen} of these were trained on, so 'after' overstates the gain.")
+    elif name == "dev":
+        lines.append("These were not trained on, but chose the model, so 'after' is optimistic.")
+    if len(pairs) < _FEW_PAIRS:
+        lines.append("So few pairs give only a rough score.")
+    return "\n".join(lines)

@@ -1,0 +1,66 @@
+import pickle
+
+import numpy
+import pytest
+
+from spacy_wordalign import Link, WordAlignment
+
+
+def test_links_are_sorted_and_unique():
+    links = WordAlignment([(2, 0), (0, 1, 0.25), [0, 1, 0.5], numpy.array([0, 0])])
+    assert list(links) == [Link(0, 0, 1.0), Link(0, 1, 0.5), Link(2, 0, 1.0)]
+    assert type(links[0].source) is int
+    assert (0, 1) in links and Link(0, 1, 0.5) in links and (1, 1) not in links
+
+
+def test_sure_and_possible_links_stay_apart():
+    links = WordAlignment([(0, 0)], possible=[(0, 0), (1, 1)])
+    assert (links.sure, links.possible) == ({(0, 0)}, {(1, 1)})
+    assert links.pairs == {(0, 0), (1, 1)}
+    assert links.to_pharaoh() == "0-0 1p1"
+    assert WordAlignment(links) == links != WordAlignment([(0, 0), (1, 1)])
+
+
+def test_it_is_an_immutable_value():
+    links = WordAlignment([(0, 0)], source_length=2)
+    assert {pickle.loads(pickle.dumps(links)), links} == {links}
+    with pytest.raises(AttributeError):
+        links.pairs = frozenset()
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        ((0, -1), "negative"),
+        ((0, 1.5), "whole numbers"),
+        ("0-1", "whole numbers"),
+        (3, "whole numbers"),
+        ((0, 0, 0, 0), "whole numbers"),
+        ((0, 0, 2.0), "from 0 to 1"),
+        ((0, 0, float("nan")), "from 0 to 1"),
+        ((2, 0), "the source has 2 tokens"),
+    ],
+)
+def test_bad_links_are_named(link, message):
+    with pytest.raises(ValueError, match=message):
+        WordAlignment([link], source_length=2)
+
+
+def test_unaligned_words_and_the_pair_score():
+    links = WordAlignment([(0, 0, 0.5), (0, 1, 1.0)], source_length=2, target_length=3)
+    assert (links.unaligned_source, links.unaligned_target) == ((1,), (2,))
+    assert links.score == pytest.approx((1.0 + 0.5 + 1.0) / 5)
+    assert WordAlignment([(0, 0)], words=(["a", "\n"], ["b"])).score == 1.0
+    assert WordAlignment([(0, 0)], score=0.25).with_words("ab", "c").score == 0.25
+    assert WordAlignment().score == 0.0
+
+
+def test_phrases_are_the_connected_groups():
+    links = WordAlignment([(0, 0), (1, 1), (1, 3), (2, 2), (3, 3)])
+    assert links.phrases() == [((0,), (0,)), ((1, 3), (1, 3)), ((2,), (2,))]
+
+
+def test_a_notebook_draws_it_when_the_words_are_known():
+    links = WordAlignment([(0, 0)])
+    assert links._repr_html_() is None
+    assert "voiture" in links.with_words(["car"], ["voiture"])._repr_html_()
