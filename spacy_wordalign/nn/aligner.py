@@ -16,6 +16,11 @@ POSSIBLE_MODES = ("mask", "negative", "positive")
 class Aligner(nn.Module):
     """A model has two duties: a loss for pairs with gold links, and a decision for any pair."""
 
+    max_words = 128
+    """A pair with a longer side is aligned region by region."""
+
+    default_threshold = 0.5
+
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
@@ -30,6 +35,7 @@ class Aligner(nn.Module):
         return self.encoder.window - self.encoder.tokenizer.special_count(1)
 
     def fits(self, pair: Pair) -> bool:
+        """Whether the encoder can take the pair whole."""
         return max(len(pair.source.ids), len(pair.target.ids)) <= self.side_pieces
 
     def backpropagate(self, pairs: Sequence[Pair]) -> float:

@@ -52,7 +52,7 @@ class Encoder(nn.Module):
         if getattr(transformer, "pooler", None) is not None:
             transformer.pooler = None
         transformer.requires_grad_(tune_embeddings)
-        for index, layer in enumerate(self._stack()):
+        for index, layer in enumerate(self.stack()):
             trains = index >= self.layers - tuned
             layer.requires_grad_(trains and not rank)
             adapt(layer, rank=rank if trains else 0)
@@ -86,7 +86,7 @@ class Encoder(nn.Module):
 
     def resume(self, hidden: Tensor, lengths: Sequence[int], start: int) -> Tensor:
         """Take [pieces, width] states from after layer `start` through the layers above it."""
-        for layer in self._stack()[start:]:
+        for layer in self.stack()[start:]:
             hidden = run_layer(layer, hidden, lengths)
         return hidden
 
@@ -108,11 +108,11 @@ class Encoder(nn.Module):
             )
             return torch.stack([output.hidden_states[tap][mask] for tap in taps], dim=1)
         states = [self.transformer.embeddings(**arguments)[mask]]
-        for layer in self._stack()[: max(taps)]:
+        for layer in self.stack()[: max(taps)]:
             states.append(run_layer(layer, states[-1], lengths))
         return torch.stack([states[tap] for tap in taps], dim=1)
 
-    def _stack(self) -> list[nn.Module]:
+    def stack(self) -> list[nn.Module]:
         for module in self.transformer.modules():
             if isinstance(module, nn.ModuleList) and len(module) == self.layers:
                 return list(module)

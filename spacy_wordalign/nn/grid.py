@@ -6,12 +6,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .batching import grid_batches
 from .features import OUTSIDE, PairFeatures
 from .pairs import Pair
-from .states import SideBatch
+from .states import PairStates, SideBatch
 
 _WORD_WIDTH = 64
 _REACH = 6
+_CELLS_IN_TRAINING, _CELLS_IN_INFERENCE = 3072, 6144
 
 
 class GridHead(nn.Module):
@@ -50,6 +52,18 @@ class GridHead(nn.Module):
             cells = block(cells, rows, columns, source.mask, target.mask)
         cells = self.norm(cells)
         return cells, self.logit(cells)[..., 0]
+
+
+def read_grids(head: GridHead, states: PairStates) -> list[tuple[Tensor, Tensor]]:
+    """Each pair's [n, m, channels] cells and [n, m] logits, from batches of like shape."""
+    shapes = [pair.shape for pair in states.pairs]
+    found = {}
+    for batch in grid_batches(shapes, _CELLS_IN_TRAINING if head.training else _CELLS_IN_INFERENCE):
+        outputs = head([states.pairs[i] for i in batch], *states.batch(batch))
+        for index, cells, logits in zip(batch, *outputs, strict=True):
+            n, m = shapes[index]
+            found[index] = cells[:n, :m], logits[:n, :m]
+    return [found[index] for index in range(len(shapes))]
 
 
 class _Block(nn.Module):

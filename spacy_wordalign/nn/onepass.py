@@ -6,15 +6,10 @@ import torch
 from torch import Tensor
 
 from .aligner import POSSIBLE_MODES, Aligner, check_choice, choose_taps, link_loss, swap_at_random
-from .batching import grid_batches, runs_under
 from .encoder import Encoder
-from .grid import GridHead
+from .grid import GridHead, read_grids
 from .pairs import Decision, Pair
 from .states import PairStates
-
-PIECES_IN_TRAINING = 2048
-PIECES_IN_INFERENCE = 6144
-CELLS_A_BATCH = 6144
 
 
 class OnePass(Aligner):
@@ -43,30 +38,16 @@ class OnePass(Aligner):
 
     def forward(self, pairs: Sequence[Pair]) -> list[Tensor]:
         """Each pair's [n, m] logits."""
-        return grid_logits(self.head, PairStates(self.encoder, pairs, self.taps, together=False))
+        states = PairStates(self.encoder, pairs, self.taps, together=False)
+        return [logits for _, logits in read_grids(self.head, states)]
 
     def backpropagate(self, pairs: Sequence[Pair]) -> float:
         pairs = swap_at_random(pairs)
-        total = 0.0
-        for run in runs_under([pair.piece_count for pair in pairs], PIECES_IN_TRAINING):
-            scored = zip(self(pairs[run]), pairs[run], strict=True)
-            loss = torch.stack([link_loss(x, p.labels, self.possible) for x, p in scored]).sum()
-            loss.backward()
-            total += loss.item()
-        return total
+        scored = zip(self(pairs), pairs, strict=True)
+        loss = torch.stack([link_loss(x, pair.labels, self.possible) for x, pair in scored]).sum()
+        loss.backward()
+        return loss.item()
 
     def decide(self, pairs: Sequence[Pair], threshold: float) -> list[Decision]:
-        runs = runs_under([pair.piece_count for pair in pairs], PIECES_IN_INFERENCE)
-        grids = (logits.sigmoid() for run in runs for logits in self(pairs[run]))
+        grids = (logits.sigmoid() for logits in self(pairs))
         return [Decision(grid, grid > threshold) for grid in grids]
-
-
-def grid_logits(head: GridHead, states: PairStates) -> list[Tensor]:
-    """Each pair's [n, m] logits, from batches of like shape."""
-    shapes = [pair.shape for pair in states.pairs]
-    found = {}
-    for batch in grid_batches(shapes, CELLS_A_BATCH // 2 if head.training else CELLS_A_BATCH):
-        _, logits = head([states.pairs[i] for i in batch], *states.batch(batch))
-        for index, grid in zip(batch, logits, strict=True):
-            found[index] = grid[: shapes[index][0], : shapes[index][1]]
-    return [found[index] for index in range(len(shapes))]

@@ -45,14 +45,15 @@ def empty_transformer(config: Any) -> Any:
         return AutoModel.from_config(config, dtype=torch.float32)
 
 
-def fingerprint(encoder: Encoder) -> str:
-    """A digest of the tokenizer's behaviour and of a sample of every frozen weight."""
+def fingerprint(encoder: Encoder, layers: int) -> str:
+    """A digest of the tokenizer and of a sample of each frozen weight up to layer `layers`."""
     digest = hashlib.sha256(repr(encoder.tokenizer.encode(_PROBE).ids).encode())
-    for name, weight in sorted(encoder.transformer.named_parameters()):
-        if not weight.requires_grad:
-            values = weight.detach().flatten()
-            sample = torch.cat([values[:256], values[-256:]]).float().cpu().numpy()
-            digest.update(f"{name}{tuple(weight.shape)}".encode() + sample.tobytes())
+    for module in (encoder.transformer.get_input_embeddings(), *encoder.stack()[:layers]):
+        for _, weight in sorted(module.named_parameters()):
+            if not weight.requires_grad:
+                values = weight.detach().flatten()
+                sample = torch.cat([values[:256], values[-256:]]).cpu().numpy()
+                digest.update(repr(tuple(weight.shape)).encode() + sample.tobytes())
     return digest.hexdigest()
 
 

@@ -1,0 +1,1 @@
+"""The models as Thinc layers, and their registered architectures."""

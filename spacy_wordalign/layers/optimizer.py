@@ -1,0 +1,39 @@
+"""Stepping torch weights by the settings of a Thinc optimizer."""
+
+from typing import TYPE_CHECKING, Any
+
+import torch
+from thinc.api import Optimizer
+
+if TYPE_CHECKING:
+    from ..nn.aligner import Aligner
+
+
+class TorchStepper:
+    """Fused AdamW, which is several times as fast as Thinc's, with a rate for the encoder apart."""
+
+    def __init__(self, model: "Aligner", encoder_rate: float) -> None:
+        self._weights = dict(model.trained_parameters())
+        encoder = [x for name, x in self._weights.items() if name.startswith("encoder.")]
+        head = [x for name, x in self._weights.items() if not name.startswith("encoder.")]
+        groups = [{"params": head, "scale": 1.0}, {"params": encoder, "scale": encoder_rate}]
+        self._adam = torch.optim.AdamW(groups, fused=True)
+
+    def step(self, sgd: Optimizer) -> None:
+        for group in self._adam.param_groups:
+            group["lr"] = _current(sgd, "learn_rate") * group["scale"]
+            group["betas"] = (_current(sgd, "b1"), _current(sgd, "b2"))
+            group["eps"] = _current(sgd, "eps")
+            group["weight_decay"] = _current(sgd, "L2")
+        limit = _current(sgd, "grad_clip") or torch.inf
+        torch.nn.utils.clip_grad_norm_(self._weights.values(), limit, error_if_nonfinite=True)
+        self._adam.step()
+        self._adam.zero_grad()
+
+
+def _current(sgd: Optimizer, setting: str) -> float:
+    """Thinc holds a setting as a number or, from version 9, as a schedule."""
+    value: Any = getattr(sgd, setting)
+    if callable(value):
+        value = value(step=sgd.step, key=(0, setting), last_score=sgd.last_score)
+    return float(value)

@@ -1,0 +1,56 @@
+"""The Thinc model around an `AlignerShim`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from thinc.api import Model
+
+from ..links import WordAlignment
+from ..nn.blueprint import Blueprint
+from ..presets import preset_path, read_blueprint
+from .shim import AlignerShim
+
+
+class Request(NamedTuple):
+    """(source tokens, target tokens) for each pair, and a threshold in place of the model's own."""
+
+    texts: Sequence[tuple[Sequence[str], Sequence[str]]]
+    threshold: float | None = None
+
+
+def wrap(blueprint: Blueprint) -> Model:
+    return Model(blueprint.architecture, _forward, shims=[AlignerShim(blueprint)])
+
+
+def wrap_preset(preset: str) -> Model:
+    path = preset_path(preset)
+    # A saved pipeline brings its own weights, and must load where its preset file is gone.
+    name = read_blueprint(path).architecture if path.is_file() else Path(preset).stem
+    return Model(name, _forward, shims=[AlignerShim(path)])
+
+
+def shim_of(model: Model) -> AlignerShim:
+    if not model.shims or not isinstance(model.shims[0], AlignerShim):
+        raise ValueError(
+            f"The model {model.name!r} is not an aligner. Use one of the architectures "
+            "spacy-wordalign.OnePass.v1, BinaryAlign.v1 and SemiCRF.v1."
+        )
+    return model.shims[0]
+
+
+def _forward(
+    model: Model, request: Request, is_train: bool
+) -> tuple[list[WordAlignment], Callable[[Any], float]]:
+    """Each model owns its loss, so the callback takes gold links and returns the loss.
+
+    In training, the passes run inside the callback, where they can be freed a batch at a time.
+    """
+    from ..nn.running import align, learn
+
+    module = shim_of(model).module
+
+    def backprop(golds: Sequence[WordAlignment]) -> float:
+        return learn(module, request.texts, golds)
+
+    return [] if is_train else align(module, request.texts, request.threshold), backprop

@@ -1,0 +1,78 @@
+"""Everything but the weights that it takes to build a model. Importing it builds nothing."""
+
+import pkgutil
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .aligner import Aligner
+
+FORMAT_VERSION = 1
+
+_CLASSES = {"onepass": "OnePass", "binaryalign": "BinaryAlign", "semicrf": "SemiCRF"}
+
+
+@dataclass(frozen=True)
+class EncoderSettings:
+    """The arguments of `spacy-wordalign.Encoder.v1`."""
+
+    name: str
+    layers: int | None = None
+    rank: int = 8
+    tuned_layers: int | None = None
+    tune_embeddings: bool = False
+    dropout: float = 0.0
+    lowercase: bool = False
+    rate_scale: float | None = None
+
+    @property
+    def relative_rate(self) -> float:
+        """The encoder's learning rate as a share of the head's."""
+        if self.rate_scale is not None:
+            return self.rate_scale
+        return 0.5 if self.rank else 0.05
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """A model's name, the keyword arguments of its class, and its encoder."""
+
+    architecture: str
+    encoder: EncoderSettings
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"version": FORMAT_VERSION, **asdict(self)}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any], place: str) -> "Blueprint":
+        if stored.get("version") != FORMAT_VERSION:
+            raise ValueError(
+                f"{place} has format version {stored.get('version')}, and this release of "
+                f"spacy-wordalign reads version {FORMAT_VERSION}. Upgrade the package."
+            )
+        return cls(stored["architecture"], EncoderSettings(**stored["encoder"]), stored["settings"])
+
+    def overridden(self, overrides: dict[str, Any]) -> "Blueprint":
+        if unknown := sorted(overrides.keys() - self.settings.keys()):
+            raise ValueError(
+                f"The {self.architecture} model has no setting {unknown[0]!r}. "
+                f"Its settings are: {', '.join(self.settings)}."
+            )
+        return replace(self, settings=self.settings | overrides)
+
+    def assemble(self, transformer: Any, tokenizer: Any) -> "Aligner":
+        """Put adapters and a new head on a Hugging Face model."""
+        from .encoder import Encoder
+
+        encoder = Encoder(
+            transformer,
+            tokenizer,
+            rank=self.encoder.rank,
+            tuned_layers=self.encoder.tuned_layers,
+            tune_embeddings=self.encoder.tune_embeddings,
+            dropout=self.encoder.dropout,
+            lowercase=self.encoder.lowercase,
+        )
+        name = f"{__package__}.{self.architecture}:{_CLASSES[self.architecture]}"
+        return pkgutil.resolve_name(name)(encoder, **self.settings).eval()
