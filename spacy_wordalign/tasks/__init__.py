@@ -1,0 +1,1 @@
+"""Jobs done with the links: labels, markup, edits, lexicons and pictures."""

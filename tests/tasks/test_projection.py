@@ -1,0 +1,104 @@
+import pytest
+import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from spacy.tokens import Span
+
+from spacy_wordalign import project_spans
+from spacy_wordalign.tasks.projection import project_tokens
+
+
+def texts(doc, *ranges, **options):
+    spans = [Span(doc, start, end, "X") for start, end in ranges]
+    return [span.text for span in project_spans(doc, spans, **options)]
+
+
+def test_labels_and_ids_reach_a_target_with_its_own_vocabulary(aligned):
+    doc = aligned("the European Union acts", "l' Union européenne agit", "0-0 1-2 2-1 3-3")
+    doc.ents = [Span(doc, 1, 3, "BLOC", kb_id="Q458", span_id="eu")]
+    [span] = project_spans(doc)
+    assert (span.text, span.label_, span.kb_id_, span.id_) == (
+        "Union européenne",
+        "BLOC",
+        "Q458",
+        "eu",
+    )
+    assert span.doc is doc._.target
+    assert not doc._.target.ents
+
+
+@pytest.mark.parametrize(
+    ("target", "links", "expected"),
+    [
+        ("Banque de France agit", "0-2 1-0 2-3", "Banque de France"),  # an unlinked word inside
+        ("Banque France agit très bien ici", "0-1 1-0 2-2 2-3 2-4 1-5:0.6", "Banque France"),
+        ("Banque France a b c d e f g", "0-1 1-0 1-8", "Banque France"),  # a sure link, far off
+        ("la Banque France agit", "0-2 1-1 1-0:0.3 2-3", "Banque France"),  # a weak link beside
+        ("Banque France , agit", "0-1 1-0 0-2 2-3", "Banque France"),
+        ("Staatsbank handelt", "0-0 1-0 2-1", "Staatsbank"),
+        ("handelt France Bank", "2-0", "France Bank"),  # no link, but a copy
+    ],
+)
+def test_boundaries(aligned, target, links, expected):
+    assert texts(aligned("France Bank acts", target, links), (0, 2)) == [expected]
+
+
+def test_one_word_becomes_a_phrase(aligned):
+    doc = aligned("Ministerrat tagt", "Council of Ministers meets", "0-0 0-2 1-3")
+    assert texts(doc, (0, 1)) == ["Council of Ministers"]
+
+
+def test_the_better_span_wins_a_word_and_the_other_is_reported(aligned):
+    doc = aligned("Berlin police Bonn", "Berlinpolizei", "0-0:0.6 1-0:0.9")
+    spans = [doc[0:1], doc[1:2], doc[2:3]]
+    result = project_spans(doc, spans)
+    assert (result.sources, result.scores) == ([spans[1]], [pytest.approx(0.9)])
+    assert result.unplaced == [(spans[0], "overlap"), (spans[2], "unaligned")]
+    assert len(project_spans(doc, spans, allow_overlap=True)) == 2
+
+
+def test_a_loser_keeps_its_undisputed_words(aligned):
+    doc = aligned("a b c", "X Y", "0-0 1-1:0.8 2-1")
+    assert texts(doc, (0, 2), (2, 3)) == ["X", "Y"]
+
+
+def test_nested_spans_stay_nested(aligned):
+    doc = aligned("Bank of Spain", "Banco de España", "0-0 1-1 2-2")
+    doc.spans["sc"] = [Span(doc, 0, 3, "ORG"), Span(doc, 2, 3, "LOC")]
+    assert [s.text for s in project_spans(doc, doc.spans["sc"])] == ["Banco de España", "España"]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    st.lists(st.tuples(st.integers(0, 7), st.integers(0, 5), st.floats(0, 1))),
+    st.sets(st.integers(0, 8)),
+)
+def test_entities_are_assignable_and_accounted_for(aligned, links, cuts):
+    doc = aligned("a b c , e f g h", "a , C D b F", links)
+    cuts = sorted(cuts)
+    doc.ents = [Span(doc, a, b, "X") for a, b in zip(cuts, cuts[1:], strict=False)]
+    result = project_spans(doc, doc.ents)
+    doc._.target.ents = result
+    assert len(doc._.target.ents) + len(result.unplaced) == len(doc.ents)
+
+
+def test_tokens_take_the_attribute_of_their_best_link(aligned):
+    doc = aligned("red car", "das Rotauto", "0-1:0.6 1-1:0.9")
+    doc[0].pos_, doc[1].pos_ = "ADJ", "NOUN"
+    assert project_tokens(doc, "POS") == project_tokens(doc, "pos_") == [None, "NOUN"]
+    assert project_tokens(doc, lambda token: token.i) == [None, 1]
+    with pytest.raises(ValueError, match="no attribute 'colour'"):
+        project_tokens(doc, "colour")
+
+
+def test_mistakes_are_named(aligned):
+    doc, other = aligned("a", "b", "0-0"), spacy.blank("xx")("a")
+    with pytest.raises(ValueError, match="another Doc"):
+        project_spans(doc, [other[:]])
+    with pytest.raises(TypeError, match="got a Token"):
+        project_spans(doc, doc[:])
+    with pytest.raises(ValueError, match="no target"):
+        project_spans(other)
+    other._.target = "b"
+    with pytest.raises(ValueError, match="not aligned"):
+        project_spans(other)
