@@ -1,10 +1,8 @@
 """The `wordalign` command. Commands import spaCy and torch only when they run."""
 
-import importlib
-import importlib.util
-
 import typer
 
+from . import align, convert, evaluate, lexicon, project, score, show, symmetrize
 from .reporting import without_tracebacks
 
 app = typer.Typer(
@@ -16,19 +14,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name in (
-    "align",
-    "evaluate",
-    "score",
-    "convert",
-    "symmetrize",
-    "project",
-    "lexicon",
-    "show",
+for command in (
+    align.align,
+    evaluate.evaluate,
+    score.score,
+    convert.convert,
+    symmetrize.symmetrize,
+    project.project,
+    lexicon.lexicon,
+    show.show,
 ):
-    if importlib.util.find_spec(f"{__name__}.{_name}"):
-        _module = importlib.import_module(f"{__name__}.{_name}")
-        app.command(_name)(without_tracebacks(getattr(_module, _name)))
+    app.command()(without_tracebacks(command))
 
 
 def main() -> None:

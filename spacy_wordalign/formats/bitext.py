@@ -8,6 +8,7 @@ from .record import BLANKS, Record, excerpt, join_words
 from .source import Source
 
 _SEPARATOR = re.compile(rf"(?<![^{BLANKS}])\|\|\|(?![^{BLANKS}])")
+_TIGHT_SEPARATOR = re.compile(r"(?<!\|)\|\|\|(?!\|)")
 
 
 def read(source: Source) -> Iterator[Record]:
@@ -39,7 +40,7 @@ def _parse(line: str, place: str) -> Record:
         return Record.from_text("", "", place=place)
     sides = _SEPARATOR.split(line)
     if len(sides) == 1:
-        sides = line.split("|||")
+        sides = _TIGHT_SEPARATOR.split(line)
     if len(sides) == 1:
         hint = "; is it a header or title row?" if place.endswith(" line 1") else ""
         raise ValueError(f"no ' ||| ' separator between source and target in {excerpt(line)}{hint}")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mode
 
 from .pharaoh import looks_like_links
 from .record import excerpt
@@ -61,9 +62,21 @@ def header_layout(cells: Sequence[str], columns: Sequence[str] = ()) -> Layout |
         known = known or not all(column.isdecimal() for column in columns)
         chosen = [int(c) - 1 if c.isdecimal() else names.index(_plain(c)) for c in columns]
         found.update(zip(_ROLES, chosen, strict=False))
+    if not known and len(found) > 1 and not columns:
+        missing = " or ".join(side for side in ("source", "target") if side not in found)
+        raise ValueError(f"the header has no {missing} column; choose with --columns")
     if not known:
         return None
+    if max(found.values()) >= len(cells):
+        raise ValueError(f"--columns names a column past the header's {len(cells)}")
     return Layout(**found, width=len(cells), names=tuple(cell.strip() for cell in cells))
+
+
+def could_be_header(cells: Sequence[str]) -> bool:
+    try:
+        return header_layout(cells) is not None
+    except ValueError:
+        return True
 
 
 def data_layout(rows: Sequence[Sequence[str]], columns: Sequence[str] = ()) -> Layout:
@@ -78,7 +91,9 @@ def data_layout(rows: Sequence[Sequence[str]], columns: Sequence[str] = ()) -> L
         return MULTIMWA
     thirds = [row[2] for row in rows if len(row) > 2 and row[2].strip()]
     if thirds and 2 * sum(map(looks_like_links, thirds)) >= len(thirds):
-        return Layout(0, 1, 2, width=3)
+        return Layout(0, 1, 2, width=max(3, mode(map(len, rows))))
+    if 2 * sum(" " in row[1].strip() and looks_like_links(row[1]) for row in rows) > len(rows):
+        raise ValueError("the second column holds links, so the source or the target is missing")
     if 2 * len(thirds) > len(rows):
         raise ValueError(
             f"there are more than two columns and the third, {excerpt(thirds[0])}, does not hold "

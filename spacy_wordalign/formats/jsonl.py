@@ -98,7 +98,10 @@ def _record(data: Any, place: str, columns: tuple[str, ...]) -> Record:
             raise ValueError(f'"{key}" must be a string or a list of strings')
         else:
             text = text if isinstance(text, str) else None
-            locate_words(value, text)
+            try:
+                locate_words(value, text)
+            except ValueError as error:
+                raise ValueError(f'{error}; correct or remove "{side}_text"') from None
             fields[f"{side}_tokenized"] = True
         fields.update({side: tuple(value), f"{side}_text": text})
         fields[f"{side}_lang"] = lang if isinstance(lang, str) else None
@@ -125,14 +128,19 @@ def _links(value: Any, key: str) -> WordAlignment:
         if not (
             isinstance(link, list)
             and len(link) in (2, 3)
-            and all(type(index) is int and 0 <= index < 10**9 for index in link[:2])
+            and all(map(_is_index, link[:2]))
             and all(map(_is_score, link[2:]))
         ):
             raise ValueError(
                 f'"{key}" must be a list of [source, target] or [source, target, score], with '
                 f"indices from 0 and scores up to 1; found {excerpt(json.dumps(link or value))}"
             )
-    return WordAlignment([tuple(link) for link in value])
+    return WordAlignment([(int(i), int(j), *score) for i, j, *score in value])
+
+
+def _is_index(value: Any) -> bool:
+    """Data frames turn [0, 1, 0.9] into [0.0, 1.0, 0.9]."""
+    return type(value) in (int, float) and 0 <= value < 10**9 and value == int(value)
 
 
 def _is_score(value: Any) -> bool:

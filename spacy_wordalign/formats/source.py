@@ -32,7 +32,7 @@ _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 ]
-_UNREADABLE = re.compile("[\x00\ud800-\udfff]")
+_UNREADABLE = re.compile("[\ud800-\udfff]")
 # Marks each bad byte with a lone surrogate, so that it spoils its own line and no other.
 codecs.register_error("wordalign-mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
 
@@ -54,8 +54,8 @@ class Source:
             self.head_text = self.head.decode(self.encoding, "replace").lstrip("\ufeff")
         except LookupError:
             raise InputError(f"{encoding!r} is not a known encoding") from None
-        old_mac = "\r" in self.head_text and "\n" not in self.head_text.rstrip("\n")
-        self._newline = "\r" if old_mac and "\r" in self.head_text.rstrip("\r\n") else "\n"
+        # A lone CR ends lines only in a file that has no LF.
+        self._newline = "\r" if "\r" in self.head_text and "\n" not in self.head_text else "\n"
 
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}"
@@ -85,6 +85,8 @@ class Source:
                 yield Record(place=place, error=str(error))
 
     def check(self, text: str) -> None:
+        if "\x00" in text:
+            raise ValueError("there is a NUL character; is the file binary, or partly UTF-16?")
         if _UNREADABLE.search(text):
             raise ValueError(
                 f"this is not {self.encoding.removesuffix('-sig').upper()} text; "

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..errors import InputError, InputWarning
 from ..links import WordAlignment
-from .columns import Layout, data_layout, header_layout
+from .columns import Layout, could_be_header, data_layout, header_layout
 from .pharaoh import looks_like_links, parse_links
 from .record import BLANKS, Record, excerpt, join_words
 from .source import Source
@@ -36,9 +36,8 @@ def read(
         layout, headings = _layout([row.cells for row in first], columns, header)
     except ValueError as error:
         raise InputError(f"{source.name}: {error}") from None
-    if headings and header is None:
-        message = f"{source.place(first[headings - 1].line)} is read as a header, not as a pair"
-        warnings.warn(f"{message} (--no-header if it is one)", InputWarning, stacklevel=2)
+    if header is None and (doubt := _doubt(first, layout, headings, source)):
+        warnings.warn(doubt, InputWarning, stacklevel=2)
     for index, row in enumerate(chain(first, rows)):
         place = source.place(row.line)
         try:
@@ -50,13 +49,15 @@ def read(
             else:
                 yield _record(row.cells, layout, place, _DELIMITERS[delimiter])
         except ValueError as error:
-            yield Record(place=place, error=str(error))
+            on_top = index == 0 and "is not a link" in str(error)
+            hint = "; if this row is a header, pass --header" if on_top else ""
+            yield Record(place=place, error=f"{error}{hint}")
 
 
 def render_tsv(record: Record, number: int) -> str:
     cells = _cells(record)
     # A first pair that reads like a header needs a real one above it.
-    header = "source\ttarget\tlinks\n" if number == 1 and header_layout(cells) else ""
+    header = "source\ttarget\tlinks\n" if number == 1 and could_be_header(cells) else ""
     quoted = ['"' + c.replace('"', '""') + '"' if _needs_unquoting(c) else c for c in cells]
     return header + "\t".join(quoted) + "\n"
 
@@ -78,14 +79,30 @@ def _layout(
     rows: list[list[str]], columns: Sequence[str], header: bool | None
 ) -> tuple[Layout, int]:
     """Return the layout, and how many rows come before the data."""
-    filled = [k for k, row in enumerate(rows) if sum(bool(cell.strip()) for cell in row) > 1]
+    filled = [k for k, row in enumerate(rows) if _filled(row) > 1]
     if filled and header is not False:
         top = filled[0]
         if layout := header_layout(rows[top], columns):
             return layout, top + 1
         if header:
             return data_layout(rows[top + 1 :], columns), top + 1
-    return data_layout(rows, columns), 0
+    names_delimiter = bool(rows) and rows[0][:1] == ["sep="]  # Excel's first line
+    return data_layout(rows[names_delimiter:], columns), int(names_delimiter)
+
+
+def _doubt(rows: list[_Row], layout: Layout, headings: int, source: Source) -> str | None:
+    """What was guessed about the top of the table that might be wrong."""
+    if layout.names and layout.names[layout.source].lower() not in ("source", "src"):
+        place = source.place(rows[headings - 1].line)
+        return f"{place} is read as a header, not as a pair (--no-header if it is one)"
+    for row in rows[headings : headings + 1]:
+        if not layout.names and len(row.cells) > 1 and _filled(row.cells) == 1:
+            return f"{source.place(row.line)} is read as a pair with an empty side; is it a title?"
+    return None
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def _record(cells: list[str], layout: Layout, place: str, delimiter: str) -> Record:
@@ -114,13 +131,15 @@ def _record(cells: list[str], layout: Layout, place: str, delimiter: str) -> Rec
 
 def _guess_delimiter(lines: list[str], tabs: bool) -> str:
     """Prefer a delimiter that gives a header, then the one that cuts rows most evenly."""
+    if lines and (named := re.fullmatch(r"sep=([\t;,|])\r?", lines[0])):
+        return named[1]
     if tabs and any("\t" in line for line in lines):
         return "\t"
 
     def merit(delimiter: str) -> tuple[bool, int]:
         try:
             rows = [row for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1]
-            has_header = bool(rows and header_layout(rows[0], ("1", "2")))
+            has_header = bool(rows) and could_be_header(rows[0])
         except csv.Error:
             return False, 0
         widths = [len(row) for row in rows]
@@ -141,7 +160,7 @@ def _needs_unquoting(cell: str) -> bool:
 def _tab_rows(source: Source) -> Iterator[_Row]:
     top = next((line for line in source.head_lines() if "\t" in line), "").rstrip("\r").split("\t")
     inner = [cell[1:-1] for cell in top if _QUOTED.fullmatch(cell)]
-    all_quoted = any(map(looks_like_links, inner[2:])) or header_layout(inner, ("1", "2"))
+    all_quoted = any(map(looks_like_links, inner[2:])) or could_be_header(inner)
     is_quoted = _QUOTED.fullmatch if all_quoted else _needs_unquoting
     for number, line in enumerate(source.lines(), 1):
         cells = line.split("\t")

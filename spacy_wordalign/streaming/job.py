@@ -17,6 +17,7 @@ from ..formats.rawtext import PairTokenizer
 from ..formats.reading import read_unchecked
 from ..formats.sink import is_stream
 from ..formats.unspaced import warn_if_unspaced
+from ..formats.writing import LINE_FOR_LINE
 from .checkpoint import Destination, Outputs, fingerprint
 from .chunks import PAIRS_PER_CHUNK, Chunk, Shard, chunked
 from .local import Result, check_alignable, collect
@@ -75,10 +76,13 @@ def align_corpus(
     del deciding["device"]  # a job may well come back on another kind of machine
     fingerprints: deque[bytes] = deque()
     sides = {"source", "target"}
+    line_for_line = any(format in LINE_FOR_LINE for _, format in destinations)
 
     def prepared() -> Iterator[Chunk]:
         for chunk in chunks:
             fingerprints.append(fingerprint(chunk))
+            if line_for_line and (headings := [r.place for r in chunk if r.heading]):
+                warnings.warn(f"{headings[-1]} is a header: its output line is empty", stacklevel=2)
             yield list(warn_if_unspaced((corpus.check(tokenize(r)) for r in chunk), sides))
 
     with Outputs(destinations, deciding | {"chunk size": corpus.chunk_size}) as outputs:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import InputError, InputWarning
 from ..formats import Record
 from ..links import WordAlignment
+from ..nn.limits import MAX_WORDS
 from .chunks import Chunk, Pairs, chunked, pairs_of, with_alignments
 from .settings import AlignerSettings
 
@@ -65,8 +66,6 @@ def align_records(aligner: "WordAligner", records: Iterable[Record]) -> Iterator
 
 def check_alignable(record: Record) -> Record:
     """Return the record, or one that says why no model could take it."""
-    from ..nn.limits import MAX_WORDS
-
     if record.links_only:
         raise InputError(f"{record.place} holds links, not a pair of sentences")
     words = max(len(record.source), len(record.target))
