@@ -85,7 +85,7 @@ def backward(
     ends = chart.ends[: n + 1, :, : m + 1]
     # The chance of each span given its two starts, and of NULL given the state.
     shares = scores.spans.add_(scores.after(chart.ends)).sub_(chart.starts[:, None, None])
-    shares = torch.nn.functional.threshold_(bounded_exp_(shares), 1e-30, 0.0)
+    shares = torch.threshold_(bounded_exp_(shares), 1e-30, 0.0)  # Masked spans get exactly 0.
     stays = (scores.null + ends[1:]).sub_(ends[:-1]).exp_()
     usage = torch.zeros_like(scores.transition) if transition else None
     padded = torch.zeros_like(chart.ends)
