@@ -215,7 +215,8 @@ def _best_scores(links: Iterable[Sequence[Any]]) -> dict[Pair, float]:
     scores: dict[Pair, float] = {}
     for link in links:
         try:
-            i, j, score = link if len(link) == 3 else (*link, 1.0)
+            scored: Sequence[Any] = link if len(link) == 3 else (*link, 1.0)
+            i, j, score = scored
             pair = operator.index(i), operator.index(j)
         except (TypeError, ValueError):
             raise ValueError(

@@ -14,7 +14,7 @@ from .stored import StoredPair
 __all__ = ["pair", "register_extensions"]
 
 # Shaped like an extension's key, so that `Span.as_doc` and `Doc.from_docs` leave it behind.
-_KEY = ("._.", "wordalign", None, None)
+_KEY: Any = ("._.", "wordalign", None, None)
 
 
 def pair(source: Doc | Span, target: Doc | Span | str) -> Doc:

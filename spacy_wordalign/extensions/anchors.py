@@ -84,4 +84,4 @@ def _overlaps(old: Offsets, new: Offsets) -> list[range]:
     )
     first = numpy.searchsorted(starts + lengths, old_starts, side="right")
     last = numpy.searchsorted(starts, old_starts + old_lengths, side="left")
-    return list(map(range, first, last))
+    return [range(*ends) for ends in numpy.column_stack([first, last]).tolist()]

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 from spacy.language import Language
-from thinc.api import Model, PyTorchShim, torch2xp, xp2torch
+from thinc.api import Model, PyTorchShim, xp2torch
 
 FORMAT_VERSION = 1
 
@@ -71,7 +71,8 @@ class Checkpoints:
             }
             module.load_state_dict(state, strict=False)
         for key, node, name in _thinc_weights(self.nlp):
-            node.set_param(name, node.ops.asarray(torch2xp(weights[key].clone())))
+            array: Any = weights[key].numpy().copy()
+            node.set_param(name, node.ops.asarray_f(array))
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -66,9 +66,6 @@ class Loop:
             log(progress.best)
             epoch, step, patience = 0, progress.step, self.settings["patience"]
             for epoch, step in self._updates(done=progress.step):
-                if not all(map(math.isfinite, self._losses.values())):
-                    print(f"Stopped at step {step}: the loss is not finite. Lower the learn rate.")
-                    return
                 if step % self.settings["eval_frequency"]:
                     log(None)
                     continue
@@ -77,6 +74,8 @@ class Loop:
                     break
             if step > progress.step:
                 checkpoint(epoch, step)
+        except FloatingPointError as error:
+            print(f"Stopped early: {error}. Try a lower learn rate.", file=sys.stderr)
         finally:
             close_log()
 
@@ -108,6 +107,8 @@ class Loop:
                 exclude=frozen,
                 annotates=self.settings["annotating_components"],
             )
+        if not all(map(math.isfinite, self._losses.values())):
+            raise FloatingPointError("the loss is not finite")
         for name, pipe in self.nlp.pipeline:
             if name not in frozen and getattr(pipe, "is_trainable", False):
                 pipe.finish_update(self.settings["optimizer"])  # type: ignore[attr-defined]

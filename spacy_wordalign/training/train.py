@@ -60,6 +60,7 @@ def train(config: Config, output: Path, test: Path | None = None) -> None:
         progress = Progress(run_id, start=start, best=start, start_test=score_test())
         checkpoints.save(progress)
     loop.run(progress, checkpoints)
+    _report_reduced_gold(nlp)
 
     best_step = progress.best["step"]
     checkpoints.restore(best_step)
@@ -82,9 +83,22 @@ def train(config: Config, output: Path, test: Path | None = None) -> None:
     print(f"\n{output / 'model-best'} holds the weights of {which}.")
 
 
+def _aligners(nlp: Language) -> list[Any]:
+    names = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory == "word_aligner"]
+    return [nlp.get_pipe(name) for name in names]
+
+
+def _report_reduced_gold(nlp: Language) -> None:
+    for module in (aligner.module for aligner in _aligners(nlp)):
+        if total := getattr(module, "gold_links", 0):
+            print(
+                f"No semi-CRF path could express {module.reduced_links} of the {total} gold links "
+                f"met in training ({module.reduced_links / total:.1%}), so those were left out."
+            )
+
+
 def _check_script(nlp: Language, pairs: Sequence[Words]) -> None:
-    aligners: list[Any] = [pipe for _, pipe in nlp.pipeline if hasattr(pipe, "unknown_share")]
-    for aligner in aligners:
+    for aligner in _aligners(nlp):
         for side, name in enumerate(("source", "target")):
             share = aligner.unknown_share([word for pair in pairs for word in pair[side]])
             if share > _UNKNOWN_SHARE:

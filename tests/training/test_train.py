@@ -1,0 +1,184 @@
+import json
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import spacy
+import typer
+import weasel.cli.run
+from spacy.language import Language
+
+from spacy_wordalign import WordAligner
+from spacy_wordalign.cli import app as wordalign
+from spacy_wordalign.training import loop, prepare, train
+from spacy_wordalign.training.checkpoints import Checkpoints, Progress
+from spacy_wordalign.training.corpus import create_corpus
+
+ROOT = Path(__file__).parents[2]
+GOLD = "a red car\tune voiture rouge\t0-0 1-2 2-1\nThe dog sleeps\tLe chien dort\t0-0 1-1 2-2\n"
+
+
+@pytest.fixture
+def project(tmp_path, tiny_config, monkeypatch):
+    """A copy of the project with configs/tiny.cfg, and two pairs as the corpus `two`."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("word_aligner", config={"model": tiny_config["model"]})
+    config = nlp.config
+    for name in ("train", "dev"):
+        config["corpora"][name] = {"@readers": "spacy-wordalign.Corpus.v1"}
+        config["corpora"][name]["path"] = f"${{paths.{name}}}"
+    config["training"].update(max_steps=25, eval_frequency=10)
+    config["training"]["optimizer"]["learn_rate"] = 0.01
+    config["training"]["batcher"] = {"@batchers": "spacy.batch_by_sequence.v1", "size": 2}
+    monkeypatch.chdir(tmp_path)
+    Path("configs").mkdir()
+    config.to_disk("configs/tiny.cfg")
+    shutil.copy(ROOT / "project.yml", ".")
+    shutil.copytree(ROOT / "assets", "assets")
+    Path("my gold.tsv").write_text(GOLD)
+    prepare.main(Path("two"), train="my gold.tsv", holdout=0)
+
+
+@pytest.fixture
+def run_project(project, monkeypatch):
+    """Run a workflow through Weasel, with its commands in this process to save their start-up."""
+
+    def run_command(command, capture):
+        python, flag, module, *args = command
+        assert (python, flag) == (sys.executable, "-m")
+        if module == "spacy":
+            wordalign(args[1:], standalone_mode=False)
+        else:
+            app = typer.Typer()
+            app.command()(import_module(module).main)
+            app(args, standalone_mode=False)
+
+    def run(workflow, **variables):
+        overrides = {f"vars.{key}": value for key, value in variables.items()}
+        weasel.cli.run.project_run(Path.cwd(), workflow, overrides=overrides)
+
+    monkeypatch.setattr(weasel.cli.run, "run_command", run_command)
+    return run
+
+
+def fit(overrides=""):
+    train.main(Path("configs/tiny.cfg"), Path("two"), Path("out"), overrides=overrides)
+    return json.loads(Path("out/scores.json").read_text())
+
+
+def saved_f1():
+    nlp = spacy.load("out/model-best")
+    return nlp.evaluate(create_corpus(Path("two/dev.spacy"))(nlp))["align_f"]
+
+
+def test_the_train_workflow_runs_on_the_sample(run_project, capsys):
+    run_project("train", config="tiny", overrides="training.max_steps=2 training.seed=1")
+    output, warnings = capsys.readouterr()
+    assert "Scores on 30 dev pairs" in output and "chose the model" in output
+    assert "target words as unknown" in warnings and "source words" not in warnings
+    assert {path.name for path in Path("training/aligner").iterdir()} == {
+        "model-best",
+        "scores.json",
+    }
+
+
+def test_few_shot_adapts_a_preset_and_leaves_it_untouched(run_project, tiny_pipeline, capsys):
+    spacy.load(tiny_pipeline).get_pipe("word_aligner").save_preset("tiny.safetensors")
+    preset = Path("tiny.safetensors").read_bytes()
+    shutil.copy(ROOT / "configs/adapt.cfg", "configs")
+    gold = {"train": "my gold.tsv", "test": "assets/sample-dev.jsonl"}
+    run_project("few-shot", preset="tiny.safetensors", overrides="training.max_steps=2", **gold)
+    output = capsys.readouterr().out
+    assert "1 of the 2 pairs are held out" in output and "Scores on 30 test pairs" in output
+    assert Path("tiny.safetensors").read_bytes() == preset
+
+
+def test_training_improves_and_the_last_step_is_scored(project, capsys):
+    scores = fit()
+    assert scores["steps"] == 25
+    assert scores["dev"]["before"]["align_f"] < scores["dev"]["after"]["align_f"] == saved_f1()
+    assert "2 of these were trained on" in capsys.readouterr().out
+
+
+def test_a_worse_model_is_never_the_best(project, capsys):
+    fit()
+    spacy.load("out/model-best").get_pipe("word_aligner").save_preset("good.safetensors")
+    good = saved_f1()
+    Path("wrong.tsv").write_text(GOLD.replace("0-0 1-2 2-1", "0-2").replace("0-0 1-1 2-2", "2-0"))
+    config = spacy.util.load_config("configs/tiny.cfg")
+    config["components"]["word_aligner"].update(model=None, preset="good.safetensors")
+    config.to_disk("configs/tiny.cfg")
+    scores = fit("paths.train=wrong.tsv training.patience=20")
+    assert (scores["best_step"], scores["steps"], saved_f1()) == (0, 20, good)
+    assert "the starting point" in capsys.readouterr().out
+
+
+def test_a_stopped_run_goes_on(project, monkeypatch, capsys):
+    update, batches = loop.Loop._update, []
+
+    def stop_once(self, batch, drop):
+        batches.append(batch)
+        if len(batches) == 23:
+            raise KeyboardInterrupt
+        update(self, batch, drop)
+
+    monkeypatch.setattr(loop.Loop, "_update", stop_once)
+    with pytest.raises(KeyboardInterrupt):
+        fit()
+    reached = json.loads(Path("out/unfinished/progress.json").read_text())["best"]["score"]
+    assert fit()["steps"] == 25 and len(batches) == 23 + 5
+    assert "Going on from step 20" in capsys.readouterr().out
+    assert saved_f1() >= reached > 0
+
+
+def test_a_failed_run_leaves_the_earlier_model(project, monkeypatch, capsys):
+    fit("training.max_steps=1")
+    before = {path: path.read_bytes() for path in Path("out/model-best").rglob("*.*")}
+
+    def fail(self, path):
+        path.mkdir()
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(Language, "to_disk", fail)
+        fit("training.max_steps=2")
+    assert before and all(path.read_bytes() == data for path, data in before.items())
+    assert fit("training.max_steps=1")["steps"] == 1
+    assert "Going on" not in capsys.readouterr().out
+
+
+def test_a_semi_crf_reports_the_gold_that_it_cannot_express(project, tiny_config, capsys):
+    config = spacy.util.load_config("configs/tiny.cfg")
+    config["components"]["word_aligner"]["model"] = {
+        "@architectures": "spacy-wordalign.SemiCRF.v1",
+        "encoder": tiny_config["model"]["encoder"],
+    }
+    config.to_disk("configs/tiny.cfg")
+    Path("gap.tsv").write_text("not\tne mange pas\t0-0 0-2\n")
+    fit("paths.train=gap.tsv training.max_steps=1")
+    assert "could express 1 of the" in capsys.readouterr().out
+
+
+def test_other_components_are_checkpointed_too(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tagger").add_label("N")
+    nlp.initialize()
+    saved = nlp.get_pipe("tagger").model.to_bytes()
+    checkpoints = Checkpoints(tmp_path, nlp)
+    checkpoints.save(Progress("run", start={}, best={"step": 0}))
+    for node in nlp.get_pipe("tagger").model.walk():
+        for name in node.param_names:
+            node.set_param(name, node.get_param(name) + 1)
+    checkpoints.restore(0)
+    assert nlp.get_pipe("tagger").model.to_bytes() == saved
+
+
+def test_a_loss_that_is_not_finite_ends_the_run(project, monkeypatch, capsys):
+    def diverge(self, examples, *, losses, **settings):
+        losses[self.name] = float("nan")
+
+    monkeypatch.setattr(WordAligner, "update", diverge)
+    assert fit()["best_step"] == 0
+    assert "not finite" in capsys.readouterr().err
