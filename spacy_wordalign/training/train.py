@@ -36,6 +36,8 @@ def train(config: Config, output: Path, test: Path | None = None) -> None:
     """
     nlp = init_nlp(config)
     filled = nlp.config.interpolate()
+    # The saved pipeline's `resume_training` reads this section without filling in its variables.
+    nlp.config["training"]["optimizer"] = filled["training"]["optimizer"]
     settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
     corpora = resolve_dot_names(filled, [settings["train_corpus"], settings["dev_corpus"]])
     sets: dict[str, Corpus] = dict(zip(("train", "dev"), corpora, strict=True))

@@ -93,6 +93,9 @@ def test_few_shot_adapts_a_preset_and_leaves_it_untouched(run_project, tiny_pipe
     output = capsys.readouterr().out
     assert "1 of the 2 pairs are held out" in output and "Scores on 30 test pairs" in output
     assert Path("tiny.safetensors").read_bytes() == preset
+    adapted = spacy.load("training/aligner/model-best")
+    examples = list(create_corpus(Path("my gold.tsv"))(adapted))
+    assert adapted.update(examples, sgd=adapted.resume_training())["word_aligner"] > 0
 
 
 def test_training_improves_and_the_last_step_is_scored(project, capsys):
