@@ -1,6 +1,7 @@
 """Alibi (Xu and Yvon 2016): a folder for each story, with three files of numbered lines."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from ..errors import InputError
@@ -20,13 +21,17 @@ def read(folder: Path) -> Iterator[Record]:
         french, english = (links.with_name(f"{title}_sents.txt") for title in titles)
         sources = in_step(_numbered(links), _numbered(french), str(links), str(french))
         targets = in_step(_numbered(links), _numbered(english), str(links), str(english))
-        for (gold, source), (_, target) in zip(sources, targets, strict=True):
-            yield _combine(gold, source, target)
+        blank = (Record(), Record())  # one file may end in more blank lines than another
+        for (gold, source), (_, target) in zip_longest(sources, targets, fillvalue=blank):
+            if any(part.source_text or part.error for part in (gold, source, target)):
+                yield _combine(gold, source, target)
 
 
 def _numbered(path: Path) -> Iterator[Record]:
     def parse(line: str, place: str) -> Record:
-        number, _, text = line.partition("\t")
+        number, tab, text = line.partition("\t")
+        if not tab and number.strip() and not number.strip().isdecimal():
+            raise ValueError("expected a number and a tab at the start of the line")
         return Record(place=place, source_text=text, extra={"id": number.strip()})
 
     with open_source(path) as source:

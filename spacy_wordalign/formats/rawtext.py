@@ -1,5 +1,6 @@
 """Tokenise raw text with spaCy, in memory that does not grow with the vocabulary."""
 
+import gc
 import re
 import unicodedata
 from dataclasses import replace
@@ -29,6 +30,7 @@ class Tokenizer:
     def __call__(self, text: str) -> tuple[str, ...]:
         if len(self._tokenizer.vocab.strings) > self._limit:
             self._build()
+            gc.collect()  # the old pipeline is full of cycles
         if unicodedata.is_normalized("NFC", text):
             return tuple(token.text for token in self._tokenizer(text) if not token.is_space)
         # spaCy's rules are written for composed accents. Cut that form, and map the cuts back.

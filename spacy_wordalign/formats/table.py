@@ -106,7 +106,7 @@ def _filled(cells: list[str]) -> int:
 
 
 def _record(cells: list[str], layout: Layout, place: str, delimiter: str) -> Record:
-    if not "".join(cells).strip():
+    if not "".join(cells).strip(BLANKS) or (len(cells) == 1 and cells[0].isspace()):
         return Record(place=place)
     needed = max(layout.source, layout.target) + 1
     if len(cells) < needed:

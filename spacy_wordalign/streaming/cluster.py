@@ -8,8 +8,10 @@ and Ray can hand a lost actor's chunk to another.
 import logging
 import os
 import pickle
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -74,7 +76,8 @@ def align_on_ray(
         if not offsets:
             return
         spool = Spool(path, offsets)
-        with ray_session(address):
+        # Ray reports a lost worker on standard output, where the links may be going.
+        with redirect_stdout(sys.stderr), ray_session(address):
             done = 0
             for row in _results(path, offsets, _with_absolute_paths(settings), workers, threads):
                 if row["id"] != done:
