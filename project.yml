@@ -36,6 +36,12 @@ workflows:
   few-shot: [convert-own, fit]
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
+  presets: [build-default, build-binaryalign, build-fast, build-semicrf]
+  preset-default: [build-default]
+  preset-binaryalign: [build-binaryalign]
+  preset-fast: [build-fast]
+  preset-semicrf: [build-semicrf]
+  semicrf-tables: [build-semicrf, paper-tables]
 
 # No command lists its outputs: Weasel would hash gigabytes of weights after every run.
 commands:
@@ -97,3 +103,53 @@ commands:
     help: "Download public corpora to WORDALIGN_DATA (default: data), and verify their hashes"
     script:
       - "python -m spacy_wordalign.training.fetch ${vars.corpora}"
+
+  - name: "build-default"
+    help: "Rebuild the default preset"
+    script:
+      - "python -m spacy_wordalign.training.rebuild.data default corpus/default"
+      - "python -m spacy_wordalign.training.train configs/onepass.cfg corpus/default training/default"
+      - >-
+        python -m spacy_wordalign.training.rebuild.export training/default/model-best
+        spacy_wordalign/presets/default.safetensors
+
+  - name: "build-binaryalign"
+    help: "Rebuild the binaryalign preset, on top of default"
+    script:
+      - "python -m spacy_wordalign.training.rebuild.data binaryalign corpus/binaryalign"
+      - "python -m spacy_wordalign.training.train configs/binaryalign.cfg corpus/binaryalign training/binaryalign"
+      - >-
+        python -m spacy_wordalign.training.rebuild.export training/binaryalign/model-best
+        spacy_wordalign/presets/binaryalign.safetensors
+
+  - name: "build-fast"
+    help: "Rebuild the fast preset. Delete corpus/fast after its teacher has changed"
+    script:
+      - "python -m spacy_wordalign.training.rebuild.silver corpus/fast/silver.jsonl"
+      - "python -m spacy_wordalign.training.rebuild.data fast corpus/fast"
+      - "python -m spacy_wordalign.training.train configs/fast.cfg corpus/fast training/fast"
+      - >-
+        python -m spacy_wordalign.training.rebuild.export training/fast/model-best
+        spacy_wordalign/presets/fast.safetensors
+
+  - name: "build-semicrf"
+    help: "Rebuild the semicrf preset"
+    script:
+      - "python -m spacy_wordalign.training.rebuild.data semicrf corpus/semicrf"
+      - "python -m spacy_wordalign.training.train configs/semicrf.cfg corpus/semicrf training/semicrf"
+      - >-
+        python -m spacy_wordalign.training.rebuild.export training/semicrf/model-best
+        spacy_wordalign/presets/semicrf.safetensors
+
+  - name: "paper-tables"
+    help: "Print the semicrf preset's scores beside the paper's, with its ablations"
+    script:
+      - "python benchmarks/monolingual.py --ablations"
+
+  - name: "binaryalign-cost"
+    help: "Train the paper's procedure briefly, and time it beside the binaryalign preset"
+    script:
+      - "python -m spacy_wordalign.training.rebuild.data baseline corpus/baseline"
+      - "python -m spacy_wordalign.training.train configs/binaryalign-baseline.cfg corpus/baseline training/baseline"
+      - "python -m spacy_wordalign.training.rebuild.export training/baseline/model-best training/baseline.safetensors"
+      - "python benchmarks/binaryalign_cost.py training/baseline.safetensors"

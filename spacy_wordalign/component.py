@@ -183,7 +183,9 @@ class WordAligner(TrainablePipe):
 
     def save_preset(self, path: str | Path) -> None:
         """Write the trained weights alone, as a file that the `preset` setting takes."""
-        write_preset(self.module, shim_of(self.model).blueprint, preset_path(str(Path(path).absolute())))
+        write_preset(
+            self.module, shim_of(self.model).blueprint, preset_path(str(Path(path).absolute()))
+        )
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         folder = ensure_path(path)

@@ -153,7 +153,7 @@ class AlignerShim(HFShim):
         device = find_device(self._device)
         check_precision(self._precision, device)
         module.to(device).encoder.set_precision(self._precision)
-        # The tokenizer's own JSON holds its vocabulary, so HFShim's copy of that file is not needed.
+        # The tokenizer's JSON holds its vocabulary, so HFShim needs no copy of that file.
         tokenizer = module.encoder.tokenizer.pretrained
         vars(tokenizer).pop("vocab_file", None)
         self._hfmodel = HFObjects(tokenizer, module, None)

@@ -19,8 +19,6 @@ class Aligner(nn.Module):
     max_words = 128
     """A pair with a longer side is aligned region by region."""
 
-    default_threshold = 0.5
-
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
@@ -28,6 +26,10 @@ class Aligner(nn.Module):
     @property
     def config(self) -> Any:
         return self.encoder.config
+
+    @property
+    def default_threshold(self) -> float:
+        return 0.5
 
     @property
     def side_pieces(self) -> int:

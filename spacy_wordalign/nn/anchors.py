@@ -19,7 +19,7 @@ _CANDIDATES = 4
 _PIECES_A_BATCH = 4096
 _CONTEXT_WEIGHT = 0.15
 _DIAGONAL_WEIGHT = 0.1
-_STRONG_SHARE = 0.25
+_SEGMENT_WEIGHT = 0.3
 
 
 def match_segments(
@@ -37,8 +37,7 @@ def match_segments(
     strong = {
         (s, t)
         for (s, t), count in counts.items()
-        if count >= _STRONG_SHARE * min(len(rows[s]), len(columns[t]))
-        and count >= min(2, len(rows[s]), len(columns[t]))
+        if count >= _anchors_needed(min(len(rows[s]), len(columns[t])))
     }
 
     def continues(s: int, t: int) -> bool:
@@ -50,6 +49,11 @@ def match_segments(
         )
 
     return strong | {edge for edge in counts if continues(*edge)}
+
+
+def _anchors_needed(words: int) -> float:
+    """A quarter of the shorter segment's words, but two where it has two, and six at most."""
+    return min(max(words / 4, min(words, 2)), 6)
 
 
 def _vectors(encoder: Encoder, side: Side, segments: Sequence[Segment]) -> Tensor:
@@ -70,7 +74,9 @@ def _vectors(encoder: Encoder, side: Side, segments: Sequence[Segment]) -> Tenso
 
 def _affinity(rows: Sequence[Tensor], columns: Sequence[Tensor]) -> Tensor:
     """[S, T] similarity of segments. Neighbours and position tell repeated sentences apart."""
-    left, right = (functional.normalize(torch.stack([x.mean(0) for x in s])) for s in (rows, columns))
+    left, right = (
+        functional.normalize(torch.stack([x.mean(0) for x in s])) for s in (rows, columns)
+    )
     cosine = left @ right.T
     affinity = cosine.clone()
     affinity[1:, 1:] += _CONTEXT_WEIGHT * cosine[:-1, :-1]
@@ -96,7 +102,7 @@ def _count_anchors(
     column_best = [torch.full((len(x),), -torch.inf) for x in columns]
     grids = {}
     for s, t in candidates:
-        grid = grids[s, t] = rows[s] @ columns[t].T + 0.3 * affinity[s, t]
+        grid = grids[s, t] = rows[s] @ columns[t].T + _SEGMENT_WEIGHT * affinity[s, t]
         row_best[s] = torch.maximum(row_best[s], grid.amax(1))
         column_best[t] = torch.maximum(column_best[t], grid.amax(0))
     counts: Counter[Edge] = Counter()

@@ -112,7 +112,9 @@ class BinaryAlign(Aligner):
             loss = torch.stack(losses).sum()
             loss.backward()
             total += loss.item()
-        reached = [(x, y.grad) for x, y in zip(outputs, stand_ins, strict=True) if y.grad is not None]
+        reached = [
+            (x, y.grad) for x, y in zip(outputs, stand_ins, strict=True) if y.grad is not None
+        ]
         if reached:
             torch.autograd.backward([x for x, _ in reached], [grad for _, grad in reached])
         return total
@@ -126,7 +128,10 @@ class BinaryAlign(Aligner):
             reverse = forward.clone()
             grids.append((forward, reverse))
             for name, grid, side in zip(
-                ("reverse", "forward"), (forward, reverse.T), self._copies(pair, shared), strict=True
+                ("reverse", "forward"),
+                (forward, reverse.T),
+                self._copies(pair, shared),
+                strict=True,
             ):
                 if self.merge != name:
                     copies += side
@@ -135,7 +140,9 @@ class BinaryAlign(Aligner):
         for row, (copy, logits) in zip(rows, scored, strict=True):
             owners = torch.tensor(copy.pair.target.owners, device=row.device)
             reduction = _REDUCTIONS[self.aggregate]
-            row.copy_(row.scatter_reduce(0, owners, logits.sigmoid(), reduction, include_self=False))
+            row.copy_(
+                row.scatter_reduce(0, owners, logits.sigmoid(), reduction, include_self=False)
+            )
         return [self._merge(forward, reverse, threshold) for forward, reverse in grids]
 
     def _merge(self, forward: Tensor, reverse: Tensor, threshold: float) -> Decision:

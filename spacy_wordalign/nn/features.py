@@ -73,7 +73,9 @@ def _progress(mask: Tensor) -> Tensor:
 def _equal(pairs: Sequence[Pair], device: torch.device) -> Tensor:
     numbers: dict[str, int] = {}
     source, target = (
-        pad_rows([[numbers.setdefault(w, len(numbers)) for w in s.words] for s in sides], -1, device)
+        pad_rows(
+            [[numbers.setdefault(w, len(numbers)) for w in s.words] for s in sides], -1, device
+        )
         for sides in ([pair.source for pair in pairs], [pair.target for pair in pairs])
     )
     return source[:, :, None] == target[:, None]

@@ -67,7 +67,7 @@ def read_grids(head: GridHead, states: PairStates) -> list[tuple[Tensor, Tensor]
 
 
 class _Block(nn.Module):
-    """Tells a cell about its neighbours, its rivals, and the cells of words that its own lean on."""
+    """Tells a cell about its neighbours, its rivals, and the words that its own lean on."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()

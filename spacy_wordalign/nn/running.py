@@ -17,7 +17,9 @@ Words = tuple[Sequence[str], Sequence[str]]
 _PIECES_IN_TRAINING, _PIECES_IN_INFERENCE = 2048, 6144
 
 
-def align(model: Aligner, texts: Sequence[Words], threshold: float | None = None) -> list[WordAlignment]:
+def align(
+    model: Aligner, texts: Sequence[Words], threshold: float | None = None
+) -> list[WordAlignment]:
     """Align each (source tokens, target tokens). Tokens with nothing visible are never linked."""
     links: list[list[tuple[int, int, float]]] = [[] for _ in texts]
     threshold = model.default_threshold if threshold is None else threshold

@@ -22,8 +22,16 @@ _BUCKET_ENDS = (-11, -6, -4, -3, -2, -1, 0, 1, 2, 3, 5, 10)
 _CELLS_IN_TRAINING, _CELLS_IN_INFERENCE = 3072, 12288
 
 
+class Directions(NamedTuple):
+    """A pair's marginals and best path in each direction, and its words' similarity, all [n, m]."""
+
+    forward: Decision
+    reverse: Decision
+    similarity: Tensor
+
+
 class _Scored(NamedTuple):
-    """A batch's places in the input, its potentials in each direction, and [B, n, m] word logits."""
+    """A batch's places in the input, its potentials each way, and [B, n, m] word logits."""
 
     indices: list[int]
     forward: Potentials
@@ -63,9 +71,13 @@ class SemiCRF(Aligner):
         super().__init__(encoder)
         if max_span < 1:
             raise ValueError(f"`max_span` is {max_span}, but must be at least 1.")
-        self.max_span, self.both_orders, self.cost, self.extend = max_span, both_orders, cost, extend
+        self.max_span, self.both_orders, self.cost, self.extend = (
+            max_span,
+            both_orders,
+            cost,
+            extend,
+        )
         self.merge = check_choice("merge", merge, MERGES)
-        self.default_threshold = 0.0 if merge in METHODS else 0.5
         self.possible = check_choice("possible", possible, ("positive", "negative"))
         self.taps = choose_taps(taps, encoder.layers) if word_features else [encoder.layers]
         self.spans = SpanScorer(
@@ -89,6 +101,11 @@ class SemiCRF(Aligner):
             self.grid_spans = GridSpanScores(channels=channels, max_span=max_span)
         self.gold_links = self.reduced_links = 0
 
+    @property
+    def default_threshold(self) -> float:
+        """Best paths need no threshold, so one applies to them only if it is asked for."""
+        return 0.0 if self.merge in METHODS else 0.5
+
     def backpropagate(self, pairs: Sequence[Pair]) -> float:
         pairs = swap_at_random(pairs)
         losses = []
@@ -106,24 +123,27 @@ class SemiCRF(Aligner):
         return loss.item()
 
     def decide(self, pairs: Sequence[Pair], threshold: float) -> list[Decision]:
+        return [self.combine(both, threshold) for both in self.directions(pairs)]
+
+    def directions(self, pairs: Sequence[Pair]) -> list[Directions]:
         found = {}
         for batch in self._score(pairs):
-            there, back = self._decode(batch.forward), self._decode(batch.reverse)
+            there, back = _decode(batch.forward), _decode(batch.reverse)
             for row, index in enumerate(batch.indices):
                 n, m = pairs[index].shape
-                scores, links = merge_directions(
+                found[index] = Directions(
                     Decision(*(grid[row, :n, :m] for grid in there)),
                     Decision(*(grid[row, :m, :n].T for grid in back)),
-                    self.merge,
-                    threshold,
+                    batch.logits[row, :n, :m].sigmoid(),
                 )
-                if self.extend is not None:
-                    similar = batch.logits[row, :n, :m].sigmoid() > self.extend
-                    links = paths.extend_spans(links, similar, self.max_span)
-                if self.merge in METHODS:
-                    links &= scores >= threshold
-                found[index] = Decision(scores, links)
         return [found[index] for index in range(len(pairs))]
+
+    def combine(self, both: Directions, threshold: float) -> Decision:
+        """Merge the two directions, and extend spans."""
+        scores, links = merge_directions(both.forward, both.reverse, self.merge, threshold)
+        if self.extend is not None:
+            links = paths.extend_spans(links, both.similarity > self.extend, self.max_span)
+        return Decision(scores, links & (scores >= threshold) if self.merge in METHODS else links)
 
     def path_log_probabilities(self, pairs: Sequence[Pair]) -> Tensor:
         """[pairs, 2]: log p(a|s,t) of the best path from source to target, and back."""
@@ -133,13 +153,6 @@ class SemiCRF(Aligner):
                 best = viterbi(potentials)[2] - log_partition(potentials)
                 result[batch.indices, column] = best.clamp(max=0)
         return result
-
-    def _decode(self, potentials: Potentials) -> Decision:
-        """One direction's [B, n, m] posterior link probabilities and best path."""
-        probabilities = paths.word_links(marginals(potentials)[0]).clamp(0, 1)
-        if self.merge == "average":
-            return Decision(probabilities, probabilities > 0.5)
-        return Decision(probabilities, paths.word_links(viterbi(potentials)[0]) > 0.5)
 
     def _score(self, pairs: Sequence[Pair]) -> Iterator[_Scored]:
         states = PairStates(self.encoder, pairs, self.taps, together=True)
@@ -204,3 +217,9 @@ class SemiCRF(Aligner):
             potentials.target_lengths,
         )
         return log_partition(costly).sum() - gold
+
+
+def _decode(potentials: Potentials) -> Decision:
+    """One direction's [B, n, m] posterior link probabilities and best path."""
+    probabilities = paths.word_links(marginals(potentials)[0]).clamp(0, 1)
+    return Decision(probabilities, paths.word_links(viterbi(potentials)[0]) > 0.5)

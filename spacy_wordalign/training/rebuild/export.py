@@ -1,0 +1,25 @@
+"""Write a trained pipeline's head and adapters as a preset file."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+import torch
+
+from ..command import run
+
+
+def main(pipeline: Path, output: Path, scale: float = 1.0, shift: float = 0.0) -> None:
+    """--scale and --shift calibrate the head: each logit becomes scale * logit + shift."""
+    aligner: Any = spacy.load(pipeline).get_pipe("word_aligner")
+    if (scale, shift) != (1.0, 0.0):
+        module = aligner.module
+        with torch.no_grad():
+            module.head.logit.weight.mul_(scale)
+            module.head.logit.bias.mul_(scale).add_(shift)
+    aligner.save_preset(output)
+    print(f"{output}: {output.stat().st_size / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    run(main)

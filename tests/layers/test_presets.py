@@ -1,0 +1,82 @@
+import pickle
+import shutil
+
+import pytest
+import spacy
+import torch
+from safetensors.torch import load_file, save_file
+
+from spacy_wordalign.nn.blueprint import Blueprint
+
+TEXTS = [(["a", "red", "car"], ["une", "voiture", "rouge"])]
+
+
+def add(**config):
+    nlp = spacy.blank("en")
+    return nlp, nlp.add_pipe("word_aligner", config={"threshold": 0.0} | config)
+
+
+def scores(aligner):
+    return [link.score for link in aligner.align_words(TEXTS)[0]]
+
+
+@pytest.fixture
+def saved(tiny_encoders, tmp_path):
+    """A preset file, the folder of its encoder, and the aligner that wrote it."""
+    folder = shutil.copytree(tiny_encoders["wordpiece"], tmp_path / "encoder")
+    _, aligner = add(model={"@architectures": "spacy-wordalign.OnePass.v1", "encoder": str(folder)})
+    aligner.save_preset(tmp_path / "mine.safetensors")
+    return tmp_path / "mine.safetensors", folder, aligner
+
+
+def test_a_preset_file_restores_the_model(saved):
+    path, _, original = saved
+    nlp, aligner = add(preset=str(path))
+    assert aligner.model.name == "onepass"
+    assert scores(aligner) == pytest.approx(scores(original), abs=1e-3)
+    assert scores(pickle.loads(pickle.dumps(nlp)).get_pipe("word_aligner")) == scores(aligner)
+
+
+def test_a_saved_pipeline_needs_neither_preset_nor_encoder(saved, tmp_path):
+    path, folder, _ = saved
+    nlp, aligner = add(preset=str(path))
+    nlp.to_disk(tmp_path / "pipeline")
+    expected = scores(aligner)
+    path.unlink()
+    shutil.rmtree(folder)
+    assert scores(spacy.load(tmp_path / "pipeline").get_pipe("word_aligner")) == expected
+
+
+def test_another_encoder_is_refused(saved):
+    path, folder, _ = saved
+    weights = {name: x.clone() for name, x in load_file(folder / "model.safetensors").items()}
+    weights["encoder.layer.1.output.dense.weight"] += 0.01
+    save_file(weights, folder / "model.safetensors")
+    with pytest.raises(ValueError, match="trained on another encoder"):
+        add(preset=str(path))[1].load()
+
+
+def test_binaryalign_starts_from_onepass(tiny_encoders, tmp_path):
+    encoder = {"@architectures": "spacy-wordalign.Encoder.v1", "name": str(tiny_encoders["bpe"])}
+    model = {"@architectures": "spacy-wordalign.OnePass.v1", "encoder": encoder | {"layers": 1}}
+    add(model=model)[1].save_preset(path := tmp_path / "base.safetensors")
+    model = {"@architectures": "spacy-wordalign.BinaryAlign.v1", "encoder": encoder}
+    _, aligner = add(model=model | {"marked_layers": 1, "doubt": 0.0})
+    aligner.initialize(start_from=str(path))
+    assert scores(aligner) == pytest.approx(scores(add(preset=str(path))[1]), abs=1e-6)
+
+
+def test_mistakes_are_named(saved, tmp_path):
+    path = str(saved[0])
+    save_file({"x": torch.zeros(1)}, tmp_path / "other.safetensors")
+    for config, message in [
+        ({"preset": "best"}, "Unknown preset 'best'. Choose default"),
+        ({"preset": str(tmp_path / "other.safetensors")}, "not a preset"),
+        ({"preset": path, "overrides": {"merge": "union"}}, "no setting 'merge'"),
+        ({"preset": path, "overrides": {"blocks": 5}}, "does not fit"),
+        ({"preset": path, "threshold": 2.0}, "`threshold` is 2.0"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            add(**config)[1].load()
+    with pytest.raises(ValueError, match=r"format version 2.*Upgrade"):
+        Blueprint.from_dict({"version": 2}, "The model")
