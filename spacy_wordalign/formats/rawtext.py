@@ -57,12 +57,13 @@ class Tokenizer:
         # spaCy's default for Chinese makes a token of each character.
         config = {"nlp": {"tokenizer": {"segmenter": "jieba"}}} if self.lang == "zh" else {}
         try:
-            self._tokenizer: Any = spacy.blank(self.lang, config=config).tokenizer
+            tokenizer: Any = spacy.blank(self.lang, config=config).tokenizer
         except ImportError as error:
             package = _PACKAGES.get(self.lang)
             advice = f"pip install {package}" if package else str(error)
             raise InputError(f"the tokenizer for {self.lang!r} is missing: {advice}") from None
-        self._limit = len(self._tokenizer.vocab.strings) + MAX_NEW_WORDS
+        self._tokenizer = tokenizer
+        self._limit = len(tokenizer.vocab.strings) + MAX_NEW_WORDS
 
 
 class PairTokenizer:

@@ -62,7 +62,7 @@ def split_words(text: str) -> tuple[str, ...]:
 
 def locate_words(words: Sequence[str], text: str | None) -> tuple[str, list[tuple[int, int]]]:
     """Return the text (the words joined by spaces, if None) and each word's character span."""
-    spans = []
+    spans: list[tuple[int, int]] = []
     end = 0
     for word in words:
         start = end + bool(spans) if text is None else text.find(word, end)

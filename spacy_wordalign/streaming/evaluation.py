@@ -24,10 +24,12 @@ def measure(aligner: "WordAligner", records: Iterable[Record], name: str) -> dic
     golds, inputs = tee(records)
     for gold, predicted in zip(golds, align_records(aligner, inputs), strict=True):
         found, wanted = predicted.alignment or WordAlignment(), gold.alignment or WordAlignment()
-        for measure_of_links in (micro, calibration, readings):
-            measure_of_links.add(found, wanted)
-        for measure_of_words in (*macro.values(), breakdown):
-            measure_of_words.add(found, wanted, gold.source, gold.target)
+        micro.add(found, wanted)
+        calibration.add(found, wanted)
+        readings.add(found, wanted)
+        breakdown.add(found, wanted, gold.source, gold.target)
+        for scores in macro.values():
+            scores.add(found, wanted, gold.source, gold.target)
     readings.warn(name)
     return {
         "pairs": micro.pairs,
