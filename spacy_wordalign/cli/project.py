@@ -68,7 +68,8 @@ def project(
     from ..tasks.labelling import ATTRIBUTES, label_target, read_pairs
 
     if corpus and source:
-        corpus, more = None, [corpus, *(more or ())]
+        more = [corpus, *(more or ())]
+        corpus = None
     # A lone second .spacy file could be the translations, which must not be overwritten.
     is_clear = target is not None or len(more or ()) > 1
     target, output = target_and_output(more, target, output, ["spacy"] if is_clear else [])

@@ -1,7 +1,10 @@
+import os
 import random
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+import torch
 from typer.testing import CliRunner
 
 from spacy_wordalign.cli import app
@@ -23,10 +26,14 @@ def align(tmp_path, monkeypatch, tiny_pipeline):
         fixed = (
             f"align pairs.txt -q -f jsonl --on-error skip --chunk-size 4 --threshold 0 {options}"
         )
-        arguments = [*fixed.split(), "--model", str(tiny_pipeline)]
+        arguments = [*fixed.split(), "--model", str(tiny_pipeline), "--threads", "1"]
         return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
-    return align
+    # The number of threads moves a score's last digit. `--threads` sets it for the process.
+    threads = torch.get_num_threads()
+    with patch.dict(os.environ):
+        yield align
+    torch.set_num_threads(threads)
 
 
 @pytest.fixture

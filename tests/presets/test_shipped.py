@@ -1,0 +1,120 @@
+"""The real presets. The expected links are model-labelled."""
+
+from functools import cache
+
+import pytest
+import spacy
+
+from spacy_wordalign.presets import NAMES, preset_path
+
+# kind: source, target, links that must be made, links that must not
+HARD = {
+    "invisible tokens": (
+        ["bread", "\u2060", "\n", "water"],
+        ["pain", "\u00ad", "eau"],
+        {(0, 0), (3, 2)},
+        {(1, 1), (2, 1)},
+    ),
+    "special-token strings": (
+        ["write", "[CLS]", "and", "<pad>", "now"],
+        ["écrivez", "[CLS]", "et", "<pad>", "maintenant"],
+        {(1, 1), (3, 3), (4, 4)},
+        {(1, 3), (3, 1)},
+    ),
+    "blanks in a word": (["học sinh", "đọc"], ["pupils", "read"], {(0, 0), (1, 1)}, set()),
+    "a repeated word": (
+        ["old", "cats", "like", "young", "cats"],
+        ["alte", "Katzen", "mögen", "junge", "Katzen"],
+        {(1, 1), (4, 4)},
+        {(1, 4), (4, 1)},
+    ),
+    "an untranslated sentence": (
+        ["The", "train", "is", "late", ".", "Buy", "some", "milk", "."],
+        ["Der", "Zug", "ist", "spät", "."],
+        {(1, 1), (3, 3)},
+        {(i, j) for i in (5, 6, 7) for j in range(5)},
+    ),
+    "unknown characters": (["my", "🪼", "swims"], ["ma", "🪼", "nage"], {(1, 1), (2, 2)}, set()),
+    "one word each": (["milk"], ["lait"], {(0, 0)}, set()),
+    "an empty side": (["hello"], [], set(), set()),
+    "a very long token": (
+        ["copy", "a7/" * 900, "here"],
+        ["copiez", "a7/" * 900, "ici"],
+        {(0, 0), (1, 1), (2, 2)},
+        set(),
+    ),
+    "right to left": (["the", "dog", "is", "small"], ["הכלב", "קטן"], {(1, 0), (3, 1)}, {(1, 1)}),
+    "capitals": (
+        ["PLEASE", "OPEN", "THE", "DOOR"],
+        ["bitte", "die", "Tür", "öffnen"],
+        {(1, 3), (3, 2)},
+        set(),
+    ),
+    "decomposed accents": (
+        ["a", "hot", "summer"],
+        ["un", "e\u0301te\u0301", "chaud"],
+        {(1, 2), (2, 1)},
+        set(),
+    ),
+}
+
+
+@cache
+def aligner(preset):
+    return spacy.blank("en").add_pipe("word_aligner", config={"preset": preset})
+
+
+def links(preset, source, target):
+    return aligner(preset).align_words([(source.split(), target.split())])[0].pairs
+
+
+@pytest.mark.parametrize("kind", HARD)
+def test_default_on_hard_input(kind):
+    source, target, wanted, unwanted = HARD[kind]
+    found = aligner("default").align_words([(source, target)])[0].pairs
+    assert wanted <= found
+    assert not unwanted & found
+
+
+@pytest.mark.parametrize("preset", NAMES)
+def test_every_preset_takes_hard_input_whatever_the_batch(preset):
+    texts = [case[:2] for case in HARD.values()]
+    together = [x.pairs for x in aligner(preset).align_words(texts)]
+    assert any(together)
+    assert together == [aligner(preset).align_words([pair])[0].pairs for pair in texts]
+
+
+@pytest.mark.parametrize("preset", ["default", "fast", "binaryalign"])
+def test_translation(preset):
+    found = links(preset, "She bought a red car .", "Elle a acheté une voiture rouge .")
+    assert found - {(1, 1)} == {(0, 0), (1, 2), (2, 3), (3, 5), (4, 4), (5, 6)}
+
+
+@pytest.mark.parametrize("change", [str.lower, str.title, str.upper])
+def test_semicrf_on_a_paraphrase_in_any_case(change):
+    source, target = "Yesterday the firm bought two planes", "the company purchased two aircraft"
+    expected = {(1, 0), (2, 1), (3, 2), (4, 3), (5, 4)}
+    assert links("semicrf", change(source), target) == expected
+
+
+def test_a_long_text_with_its_halves_swapped():
+    things = {"apples": "pommes", "books": "livres", "horses": "chevaux", "houses": "maisons"}
+    people = {"doctor": "médecin", "king": "roi", "farmer": "fermier", "soldier": "soldat"}
+    sentences = [
+        (
+            f"The {who} bought many {what} in the city .".split(),
+            f"Le {people[who]} a acheté des {things[what]} en ville .".split(),
+        )
+        for who in people
+        for what in things
+    ]
+    source = [word for words, _ in sentences for word in words]
+    target = [word for _, words in sentences[8:] + sentences[:8] for word in words]
+    found = aligner("default").align_words([(source, target)])[0].pairs
+    assert {(9 * k + 4, 9 * ((k + 8) % 16) + 5) for k in range(16)} <= found
+
+
+@pytest.mark.parametrize("preset", NAMES)
+def test_each_file_is_small_and_has_a_card(preset):
+    assert preset_path(preset).stat().st_size <= 5_000_000
+    assert "## Terms" in preset_path(preset).with_suffix(".md").read_text("utf-8")
