@@ -85,7 +85,7 @@ commands:
         --pair '${vars.pair}' --holdout ${vars.holdout}
       - >-
         python -m spacy_wordalign.training.train 'configs/${vars.zero_shot_config}.cfg'
-        'corpus/zero-shot-${vars.pair}' 'training/zero-shot-${vars.pair}'
+        'corpus/zero-shot-${vars.pair}' 'training/zero-shot-${vars.pair}' --fresh
         --preset '${vars.preset}' --overrides '${vars.overrides}'
 
   - name: "fit-supervised"

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .memory import page_out
+
 
 class AdaptedLinear(nn.Module):
     """Takes over a linear map's weights and adds `up @ down` to them; rank 0 adds nothing.
@@ -42,6 +44,8 @@ class AdaptedLinear(nn.Module):
             return outputs
         if not self._merged:
             self._merged.append(self._merge())
+            if self.rank or self.precision != "float32":
+                page_out(self.weight)
         return self._merged[0](inputs)
 
     def _merge(self) -> nn.Module:

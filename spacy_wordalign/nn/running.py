@@ -1,5 +1,6 @@
 """Running any model on lists of tokens: the way in for everything outside `nn`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import torch
@@ -14,7 +15,7 @@ from .semicrf import SemiCRF
 
 Words = tuple[Sequence[str], Sequence[str]]
 
-_PIECES_IN_TRAINING, _PIECES_IN_INFERENCE = 2048, 6144
+_PIECES_A_BATCH = 2048
 
 
 def align(
@@ -43,7 +44,7 @@ def learn(model: Aligner, texts: Sequence[Words], golds: Sequence[WordAlignment]
         if min(pair.shape)
         for region in _labelled_regions(model, pair, gold)
     ]
-    runs = runs_under([region.piece_count for region in regions], _PIECES_IN_TRAINING)
+    runs = runs_under([region.piece_count for region in regions], _PIECES_A_BATCH)
     with torch.enable_grad():
         return sum((model.backpropagate(regions[run]) for run in runs), 0.0)
 
@@ -68,7 +69,15 @@ def _batches(model: Aligner, texts: Sequence[Words]) -> Iterator[tuple[list[int]
         if min(pair.shape)
         for region in split_pair(model, pair)
     ]
-    for run in runs_under([region.piece_count for _, region in work], _PIECES_IN_INFERENCE):
+    # By length, and with the pairs that share a sentence together, so that it is encoded once.
+    counts = Counter(side.ids for _, region in work for side in (region.source, region.target))
+
+    def rank(item: tuple[int, Pair]) -> tuple[int, Sequence[int]]:
+        ids = max(item[1].source.ids, item[1].target.ids, key=lambda x: (counts[x], len(x)))
+        return len(ids), ids
+
+    work.sort(key=rank)
+    for run in runs_under([region.piece_count for _, region in work], _PIECES_A_BATCH):
         yield [index for index, _ in work[run]], [region for _, region in work[run]]
 
 

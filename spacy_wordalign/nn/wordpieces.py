@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .limits import MAX_WORD_PIECES
+from .memory import trim_heap
 from .pairs import Side
 
 _INVISIBLE = {"Cc", "Cf", "Cs", "Zl", "Zp", "Zs"}
@@ -34,6 +35,9 @@ class WordTokenizer:
                 "`tokenizers` library. Use an encoder that has a tokenizer.json."
             )
         self.pretrained = tokenizer
+        # Transformers keeps the dictionary that it built the backend from: 90 MB for LaBSE.
+        vars(tokenizer).pop("_vocab", None)
+        trim_heap()
         self.lowercase = lowercase
         self._backend = tokenizer.backend_tokenizer
         self._backend.no_padding()

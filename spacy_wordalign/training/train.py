@@ -146,17 +146,29 @@ def _parse_overrides(text: str) -> dict[str, Any]:
     return overrides
 
 
-def main(config: Path, corpus: Path, output: Path, preset: str = "", overrides: str = "") -> None:
+def main(
+    config: Path,
+    corpus: Path,
+    output: Path,
+    preset: str = "",
+    overrides: str = "",
+    fresh: bool = False,
+) -> None:
     """Train CONFIG on CORPUS, a folder with train.spacy, dev.spacy and perhaps test.spacy.
 
-    --overrides changes settings, as in 'training.max_steps=100 training.seed=1'.
+    --overrides changes settings, as in 'training.max_steps=100 training.seed=1'. --fresh
+    ignores the config's `start_from`, so that no preset's training data plays a part.
     """
     settings = {f"paths.{name}": str(corpus / f"{name}.spacy") for name in ("train", "dev")}
     if preset:
         settings["components.word_aligner.preset"] = preset
     settings |= _parse_overrides(overrides)
+    loaded = load_config(config, overrides=settings)
+    if fresh:
+        for arguments in loaded.get("initialize", {}).get("components", {}).values():
+            arguments.pop("start_from", None)
     test = corpus / "test.spacy"
-    train(load_config(config, overrides=settings), output, test if test.exists() else None)
+    train(loaded, output, test if test.exists() else None)
 
 
 if __name__ == "__main__":

@@ -185,3 +185,14 @@ def test_a_loss_that_is_not_finite_ends_the_run(project, monkeypatch, capsys):
     monkeypatch.setattr(WordAligner, "update", diverge)
     assert fit()["best_step"] == 0
     assert "not finite" in capsys.readouterr().err
+
+
+def test_a_fresh_run_ignores_the_preset_that_the_config_starts_from(project):
+    config = spacy.util.load_config("configs/tiny.cfg")
+    config["initialize"]["components"] = {"word_aligner": {"start_from": "absent.safetensors"}}
+    config.to_disk("configs/tiny.cfg")
+    arguments = Path("configs/tiny.cfg"), Path("two"), Path("out")
+    with pytest.raises(FileNotFoundError, match="absent"):
+        train.main(*arguments)
+    train.main(*arguments, overrides="training.max_steps=1", fresh=True)
+    assert Path("out/model-best").is_dir()
