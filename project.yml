@@ -111,7 +111,7 @@ commands:
       - "python -m spacy_wordalign.training.train configs/onepass.cfg corpus/default training/default"
       - >-
         python -m spacy_wordalign.training.rebuild.export training/default/model-best
-        spacy_wordalign/presets/default.safetensors
+        spacy_wordalign/presets/default.safetensors --scale 0.65 --shift -0.13
 
   - name: "build-binaryalign"
     help: "Rebuild the binaryalign preset, on top of default"

@@ -20,7 +20,7 @@ SUITES = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--preset", default="default")
-    parser.add_argument("--precision", default="float32")
+    parser.add_argument("--precision", default="auto")
     parser.add_argument("--overrides", type=json.loads, default={}, help="model settings, in JSON")
     parser.add_argument("--suites", nargs="+", choices=SUITES, default=["classic", "xl-wa-test"])
     args = parser.parse_args()

@@ -27,7 +27,7 @@ from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics import AlignmentScores
 
 HERE = Path(__file__).resolve().parent
-SYSTEMS = (*PEERS, "default", "default:int8", "fast", "semicrf", "binaryalign")
+SYSTEMS = (*PEERS, "default", "default:float32", "fast", "semicrf", "binaryalign")
 PACKAGES = ("spacy-wordalign", "spacy", "torch", "transformers", *PEERS)
 
 

@@ -35,7 +35,7 @@ Words = tuple[Sequence[str], Sequence[str]]
         "threshold": None,
         "target_lang": None,
         "device": "cpu",
-        "precision": "float32",
+        "precision": "auto",
         "overrides": {},
         "scorer": {"@scorers": "spacy-wordalign.Scorer.v1"},
     },
@@ -81,7 +81,7 @@ class WordAligner(TrainablePipe):
         threshold: float | None = None,
         target_lang: str | None = None,
         device: str = "cpu",
-        precision: str = "float32",
+        precision: str = "auto",
         overrides: dict[str, Any] | None = None,
         scorer: Callable | None = score_alignments,
     ) -> None:

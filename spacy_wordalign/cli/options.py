@@ -29,7 +29,9 @@ Threshold = Annotated[
     float | None, Option("--threshold", min=0, max=1, help="The lowest score that makes a link.")
 ]
 Device = Annotated[str | None, Option("--device", help="cpu, cuda, cuda:N, mps or auto.")]
-Precision = Annotated[str | None, Option("--precision", help="float32, bfloat16, float16 or int8.")]
+Precision = Annotated[
+    str | None, Option("--precision", help="auto, float32, bfloat16, float16 or int8.")
+]
 Overrides = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change a setting of the preset's architecture."),

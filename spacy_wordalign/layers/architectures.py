@@ -21,6 +21,7 @@ def build_encoder(
     dropout: float = 0.0,
     lowercase: bool = False,
     rate_scale: float | None = None,
+    int8: bool = False,
 ) -> EncoderSettings:
     return EncoderSettings(**locals())
 

@@ -31,9 +31,9 @@ class TorchStepper:
         self._adam.zero_grad()
 
 
-def _current(sgd: Optimizer, setting: str) -> float:
+def _current(sgd: Any, setting: str) -> float:
     """Thinc holds a setting as a number or, from version 9, as a schedule."""
-    value: Any = getattr(sgd, setting)
+    value = getattr(sgd, setting)
     if callable(value):
         value = value(step=sgd.step, key=(0, setting), last_score=sgd.last_score)
     return float(value)

@@ -30,7 +30,7 @@ class AlignerShim(HFShim):
         super().__init__(HFObjects(None, None, None), grad_scaler_config={})
         self._origin = origin
         self._built: Blueprint | None = None
-        self._device, self._precision = "cpu", "float32"
+        self._device, self._precision = "cpu", "auto"
         self._overrides: dict[str, Any] = {}
         self._stepper: TorchStepper | None = None
         self._is_preset = False
@@ -148,11 +148,11 @@ class AlignerShim(HFShim):
         self._is_preset = isinstance(self._origin, Path)
 
     def _adopt(self, module: "Aligner", blueprint: Blueprint) -> None:
-        from ..nn.precision import check_precision
+        from ..nn.precision import choose_precision
 
         device = find_device(self._device)
-        check_precision(self._precision, device)
-        module.to(device).encoder.set_precision(self._precision)
+        precision = choose_precision(self._precision, device, int8=blueprint.encoder.int8)
+        module.to(device).encoder.set_precision(precision)
         # The tokenizer's JSON holds its vocabulary, so HFShim needs no copy of that file.
         tokenizer = module.encoder.tokenizer.pretrained
         vars(tokenizer).pop("vocab_file", None)

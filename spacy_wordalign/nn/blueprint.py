@@ -24,6 +24,7 @@ class EncoderSettings:
     dropout: float = 0.0
     lowercase: bool = False
     rate_scale: float | None = None
+    int8: bool = False
 
     @property
     def relative_rate(self) -> float:

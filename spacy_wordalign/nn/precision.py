@@ -13,6 +13,15 @@ PRECISIONS = ("float32", "bfloat16", "float16", "int8")
 _WEIGHT_LIMIT = 64
 
 
+def choose_precision(precision: str, device: torch.device, *, int8: bool) -> str:
+    """Resolve "auto": int8 if the model allows it and the device is an x86 CPU that has it."""
+    if precision != "auto":
+        check_precision(precision, device)
+        return precision
+    x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return "int8" if int8 and x86 and _supports("int8", device) else "float32"
+
+
 def check_precision(precision: str, device: torch.device | str) -> None:
     """Raise ValueError unless `device` has arithmetic for `precision`."""
     _check_name(precision)
