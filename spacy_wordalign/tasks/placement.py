@@ -1,7 +1,7 @@
 """Choosing the run of target words that stands for a run of source words."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class Weights(NamedTuple):
     """What a target word adds to a run that holds it, or costs it, for each unit of score."""
 
     further: float  # linked to a word of the span that has a better link
-    doubt: float  # taken off such a link's score first, so that a weak one costs
+    doubt: float  # the share of the better link's score that it must pass, or else it costs
     shared: float  # linked outside the span as well
     foreign: float  # linked outside the span only
     unlinked: float
@@ -22,6 +22,16 @@ class Weights(NamedTuple):
 class Placement(NamedTuple):
     words: range
     score: float
+
+
+def copies(
+    name: Sequence[str], words: Sequence[str], within: range, taken: Container[int]
+) -> Iterator[range]:
+    """The runs of `words` that repeat `name` and have no word of `taken`."""
+    for start in range(within.start, within.stop - len(name) + 1):
+        run = range(start, start + len(name))
+        if all(words[j] == word and j not in taken for j, word in zip(run, name, strict=True)):
+            yield run
 
 
 class LinkIndex:
@@ -69,6 +79,13 @@ class LinkIndex:
                 best, words = worth, range(linked[1], j + 1)
         return Placement(words, self.agreement(span, words)) if words else None
 
+    def prefer_copy(self, span: range, place: Placement, copies: Iterable[range]) -> Placement:
+        """An untranslated span is its own best translation, if its links lead there."""
+        for run in copies:
+            if run.start < place.words.stop and place.words.start < run.stop:
+                return Placement(run, self.agreement(span, run))
+        return place
+
     def agreement(self, span: range, words: range) -> float:
         """The mean, over the words of both runs, of each one's best link into the other run."""
         rows = [(self.by_source[i], words) for i in span]
@@ -98,7 +115,7 @@ class LinkIndex:
             best = max(row, key=lambda j: (row[j], -abs(j - centre)))
             main[best] += row[best]
             for j, score in row.items():
-                gain = weights.further * (score - weights.doubt)
+                gain = weights.further * (score - weights.doubt * row[best])
                 further[j] = max(gain, further.get(j, gain))
         return further | main
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from .aligned import target_and_links
-from .placement import LinkIndex, Placement, Weights
+from .placement import LinkIndex, Placement, Weights, copies
 
-_WEIGHTS = Weights(further=0.8, doubt=0.5, shared=0.2, foreign=0.5, unlinked=0.1, reach=1)
+_WEIGHTS = Weights(further=0.8, doubt=0.85, shared=0.2, foreign=0.5, unlinked=0.1, reach=1)
 
 
 class Unplaced(NamedTuple):
@@ -110,30 +110,21 @@ def _place(
     if not len(span):
         return None
     run = range(span.start, span.end)
-    return index.place(
+    place = index.place(
         run,
         range(len(words)),
         taken=taken,
         weights=_WEIGHTS,
         opening=lambda j: _edge(span[0].text, words[j]),
         closing=lambda j: _edge(span[-1].text, words[j]),
-    ) or _copy([token.text for token in span], words, index, taken)
+    )
+    repeats = copies([token.text for token in span], words, range(len(words)), taken)
+    if place:
+        return index.prefer_copy(run, place, repeats)
+    unlinked = (copy for copy in repeats if not any(index.by_target[j] for j in copy))
+    return next((Placement(copy, 0.0) for copy in unlinked), None)
 
 
 def _edge(source: str, target: str) -> float:
     """A span that ends in a word on one side should not end in punctuation on the other."""
     return -2.0 if any(map(str.isalnum, source)) and not any(map(str.isalnum, target)) else 0.0
-
-
-def _copy(
-    name: list[str], words: Sequence[str], index: LinkIndex, taken: Container[int]
-) -> Placement | None:
-    """The first place where the target repeats `name` in words that have no link."""
-    for start in range(len(words) - len(name) + 1):
-        run = range(start, start + len(name))
-        if all(
-            words[j] == word and not index.by_target[j] and j not in taken
-            for j, word in zip(run, name, strict=True)
-        ):
-            return Placement(run, 0.0)
-    return None

@@ -7,7 +7,12 @@ from torch import nn
 from torch.testing import assert_close
 
 from spacy_wordalign.nn import precision
-from spacy_wordalign.nn.precision import PRECISIONS, check_precision, lower_precision
+from spacy_wordalign.nn.precision import (
+    PRECISIONS,
+    check_precision,
+    choose_precision,
+    lower_precision,
+)
 
 needs_int8 = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")
 
@@ -107,3 +112,19 @@ def test_bfloat16_needs_an_ampere_gpu(monkeypatch):
         check_precision("bfloat16", "cuda:0")
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: (8, 0))
     check_precision("bfloat16", "cuda:0")
+
+
+@pytest.mark.parametrize(
+    ("device", "instructions", "allowed", "expected"),
+    [
+        ("cpu", "AVX2", True, "int8"),
+        ("cpu", "AVX2", False, "float32"),
+        ("cpu", "DEFAULT", True, "float32"),
+        ("cuda", "AVX2", True, "float32"),
+    ],
+)
+def test_auto_takes_int8_only_where_it_is_allowed_and_fast(
+    device, instructions, allowed, expected, monkeypatch
+):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: instructions)
+    assert choose_precision("auto", torch.device(device), int8=allowed) == expected

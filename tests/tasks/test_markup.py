@@ -43,6 +43,7 @@ def same_word(a, b):
         ("<p>a b</p>", " x, a y. ", "<p> x, a y. </p>"),
         ("the <b>Acme</b> API", "die Acme-API", "die <b>Acme</b>-API"),
         ("x <i>File</i><i>Open</i>", "x FileOpen", "x <i>File</i><i>Open</i>"),
+        ("x rule_<i>N</i>", "x Rule_N", "x Rule_<i>N</i>"),
         ("click <b>Save</b>.", "click „Save“.", "click „<b>Save</b>“."),
         ("<b>Do it.</b> Go.", "Do it now! Go", "<b>Do it now!</b> Go"),
         ("a <b>red</b> car", "赤い車", "<b>赤</b>い車"),

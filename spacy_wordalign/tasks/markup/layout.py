@@ -5,12 +5,12 @@ from functools import partial
 from itertools import accumulate, groupby
 
 from ...links import WordAlignment
-from ..placement import LinkIndex, Placement, Weights
+from ..placement import LinkIndex, Placement, Weights, copies
 from . import edges
 from .parse import Element
 from .words import Words
 
-_WEIGHTS = Weights(further=0.8, doubt=0.4, shared=0.2, foreign=0.6, unlinked=0.05, reach=8)
+_WEIGHTS = Weights(further=0.8, doubt=0.6, shared=0.2, foreign=0.6, unlinked=0.25, reach=8)
 
 
 class Layout:
@@ -75,7 +75,7 @@ class Layout:
 
     def _place(self, element: Element, room: range, taken: Container[int]) -> Placement | None:
         span = self._words(element)
-        return self.index.place(
+        place = self.index.place(
             span,
             room,
             taken=taken,
@@ -83,18 +83,16 @@ class Layout:
             opening=partial(edges.opening, self.source, span[0], self.target),
             closing=partial(edges.closing, self.source, span[-1], self.target),
         )
+        return place and self.index.prefer_copy(span, place, self._copies(span, room, taken))
+
+    def _copies(self, span: range, room: range, taken: Container[int]) -> list[range]:
+        name = self.source.words[span.start : span.stop]
+        return list(copies(name, self.target.words, room, taken))
 
     def _guess(self, element: Element, whole: range, room: range, taken: set[int]) -> range | None:
         """For an element with no link: its own text, or else unlinked words near its place."""
         span = self._words(element)
-        name = self.source.words[span.start : span.stop]
         cut = self._cut(span.start, whole, room, range(room.start, room.stop + 1))
-        copies = [
-            run
-            for j in room[: max(0, len(room) - len(name) + 1)]
-            if self.target.words[j : j + len(name)] == name
-            and taken.isdisjoint(run := range(j, j + len(name)))
-        ]
 
         def is_free(j: int) -> bool:
             word = self.target.words[j]
@@ -102,7 +100,7 @@ class Layout:
 
         gaps = [list(group) for free, group in groupby(room, is_free) if free]
         return min(
-            copies or [range(gap[0], gap[-1] + 1) for gap in gaps],
+            self._copies(span, room, taken) or [range(gap[0], gap[-1] + 1) for gap in gaps],
             key=lambda run: max(run.start - cut, cut - run.stop),
             default=None,
         )

@@ -11,6 +11,7 @@ _CUT = regex.compile(
     r"""
       (?<=\p{Ll}\p{M}*)(?=\p{Lu})                    # "FileOpen", from two elements that touched
     | (?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})
+    | (?<=_)|(?=_)
     | (?<=[^\w\s]\p{M}*)(?=\w)(?!\p{M}|\u200d)
     | (?<!\u200d)(?=[^\w\s])(?!\p{Emoji_Modifier}|\p{Regional_Indicator})
     | (?<=[\p{Latin}\d])(?=[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}])

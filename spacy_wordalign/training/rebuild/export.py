@@ -15,8 +15,10 @@ def main(pipeline: Path, output: Path, scale: float = 1.0, shift: float = 0.0) -
     if (scale, shift) != (1.0, 0.0):
         module = aligner.module
         with torch.no_grad():
-            module.head.logit.weight.mul_(scale)
-            module.head.logit.bias.mul_(scale).add_(shift)
+            for name, weight in module.named_parameters():
+                if name.startswith(("head.logit.", "marker.logit.")):
+                    weight.mul_(scale)
+            module.head.logit.bias.add_(shift)
     aligner.save_preset(output)
     print(f"{output}: {output.stat().st_size / 1e6:.1f} MB")
 
