@@ -15,10 +15,10 @@ from .segments import Segment
 Edge = tuple[int, int]
 """A source segment and a target segment, by index."""
 
-_CANDIDATES = 4
+_CANDIDATES = 6
 _PIECES_A_BATCH = 4096
 _CONTEXT_WEIGHT = 0.15
-_DIAGONAL_WEIGHT = 0.1
+_DIAGONAL_WEIGHT = 0.05
 _SEGMENT_WEIGHT = 0.3
 
 

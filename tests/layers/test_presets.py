@@ -41,7 +41,7 @@ def test_a_saved_pipeline_needs_neither_preset_nor_encoder(saved, tmp_path):
     path, folder, _ = saved
     nlp, aligner = add(preset=str(path))
     nlp.to_disk(tmp_path / "pipeline")
-    expected = scores(aligner)
+    expected = pytest.approx(scores(aligner), abs=1e-6)  # rounding depends on memory alignment
     path.unlink()
     shutil.rmtree(folder)
     assert scores(spacy.load(tmp_path / "pipeline").get_pipe("word_aligner")) == expected

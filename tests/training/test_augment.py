@@ -21,7 +21,9 @@ def test_augmented_links_stay_true():
 
 
 def test_splitting_and_merging_keep_the_text():
-    pair = join(copy_pair(0), copy_pair(1), crossed=True)
+    pair = copy_pair(0)
+    for number in range(1, 6):
+        pair = join(pair, copy_pair(number), crossed=True)
     finer, coarser = split_words(pair, Random(0)), merge_words(pair, Random(0))
     assert len(coarser.target) < len(pair.target) < len(finer.target)
     assert "".join(finer.target) == "".join(coarser.target) == "".join(pair.target)

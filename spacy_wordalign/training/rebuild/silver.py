@@ -35,7 +35,7 @@ def _pairs(count: int) -> Iterator[tuple[list[str], list[str]]]:
             )
 
 
-def main(output: Path, teacher: str = "binaryalign", pairs: int = 2000) -> None:
+def main(output: Path, teacher: str = "binaryalign", pairs: int = 1200) -> None:
     """Write OUTPUT, in JSONL. Doubtful links become possible ones, which the loss leaves out.
 
     The file is a cache: a run goes on from the pairs that it holds.
