@@ -156,7 +156,9 @@ class BinaryAlign(Aligner):
         if isinstance(self.marker, TokenMarker):
             return [None] * len(pairs)
         states = PairStates(self.encoder, pairs, self.taps, together=self.head is None)
-        grids = read_grids(self.head, states) if self.head else [(None, None)] * len(pairs)
+        grids: Sequence[tuple[Tensor | None, Tensor | None]] = [(None, None)] * len(pairs)
+        if self.head:
+            grids = read_grids(self.head, states, both_ways=not self.training)
         top = states.states[:, -1]
         shared = []
         for place, grid in zip(states.placements, grids, strict=True):

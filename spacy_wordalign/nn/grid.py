@@ -54,15 +54,23 @@ class GridHead(nn.Module):
         return cells, self.logit(cells)[..., 0]
 
 
-def read_grids(head: GridHead, states: PairStates) -> list[tuple[Tensor, Tensor]]:
-    """Each pair's [n, m, channels] cells and [n, m] logits, from batches of like shape."""
+def read_grids(
+    head: GridHead, states: PairStates, *, both_ways: bool = False
+) -> list[tuple[Tensor, Tensor]]:
+    """Each pair's [n, m, channels] cells and [n, m] logits, from batches of like shape.
+
+    The head is not symmetric. `both_ways` averages its logits with those of the swapped pair.
+    """
     shapes = [pair.shape for pair in states.pairs]
     found = {}
     for batch in grid_batches(shapes, _CELLS_IN_TRAINING if head.training else _CELLS_IN_INFERENCE):
-        outputs = head([states.pairs[i] for i in batch], *states.batch(batch))
-        for index, cells, logits in zip(batch, *outputs, strict=True):
+        pairs, (source, target) = [states.pairs[i] for i in batch], states.batch(batch)
+        cells, logits = head(pairs, source, target)
+        if both_ways:
+            logits = (logits + head([pair.swapped() for pair in pairs], target, source)[1].mT) / 2
+        for row, index in enumerate(batch):
             n, m = shapes[index]
-            found[index] = cells[:n, :m], logits[:n, :m]
+            found[index] = cells[row, :n, :m], logits[row, :n, :m]
     return [found[index] for index in range(len(shapes))]
 
 
