@@ -9,9 +9,15 @@ import torch
 from ..command import run
 
 
-def main(pipeline: Path, output: Path, scale: float = 1.0, shift: float = 0.0) -> None:
-    """--scale and --shift calibrate the head: each logit becomes scale * logit + shift."""
-    aligner: Any = spacy.load(pipeline).get_pipe("word_aligner")
+def main(
+    pipeline: Path, output: Path, scale: float = 1.0, shift: float = 0.0, doubt: float | None = None
+) -> None:
+    """--scale and --shift calibrate the head: each logit becomes scale * logit + shift.
+
+    --doubt replaces the setting of that name that a BinaryAlign model trained with.
+    """
+    config = {} if doubt is None else {"components.word_aligner.overrides": {"doubt": doubt}}
+    aligner: Any = spacy.load(pipeline, config=config).get_pipe("word_aligner")
     if (scale, shift) != (1.0, 0.0):
         module = aligner.module
         with torch.no_grad():
