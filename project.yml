@@ -133,7 +133,7 @@ commands:
       - "python -m spacy_wordalign.training.train configs/fast.cfg corpus/fast training/fast"
       - >-
         python -m spacy_wordalign.training.rebuild.export training/fast/model-best
-        spacy_wordalign/presets/fast.safetensors
+        spacy_wordalign/presets/fast.safetensors --scale 0.65 --shift -0.4
 
   - name: "build-semicrf"
     help: "Rebuild the semicrf preset"
