@@ -117,13 +117,13 @@ commands:
     help: "Rebuild the binaryalign preset, on top of default"
     script:
       - "python -m spacy_wordalign.training.rebuild.data binaryalign corpus/binaryalign"
-      # Training undoes the calibration, so the model is scored at the threshold that the export builds in.
+      # Training undoes the calibration, so the model is scored at a higher threshold than 0.5.
       - >-
         python -m spacy_wordalign.training.train configs/binaryalign.cfg corpus/binaryalign training/binaryalign
-        --overrides 'components.word_aligner.threshold=0.62 training.eval_frequency=500'
+        --overrides 'components.word_aligner.threshold=0.62'
       - >-
         python -m spacy_wordalign.training.rebuild.export training/binaryalign/model-best
-        spacy_wordalign/presets/binaryalign.safetensors --scale 0.65 --shift -0.32 --doubt 0.35
+        spacy_wordalign/presets/binaryalign.safetensors --scale 0.65 --shift -0.52 --doubt 0.35
 
   - name: "build-fast"
     help: "Rebuild the fast preset. Delete corpus/fast after its teacher has changed"

@@ -88,6 +88,10 @@ class VectorMarker(nn.Module):
         self.piece = nn.Linear(encoder.width, _READER_WIDTH)
         self.product = nn.Linear(encoder.width, _READER_WIDTH, bias=False)
         self.word = nn.Linear(encoder.width, _READER_WIDTH, bias=False)
+        # Sums over the encoder's width move far in one step. Unnormalised, they drown the rest.
+        self.norm = nn.LayerNorm(_READER_WIDTH)
+        nn.init.constant_(self.norm.weight, 0.3)
+        self.likeness = nn.Linear(3, _READER_WIDTH)
         self.logit = nn.Linear(_READER_WIDTH, 1)
         nn.init.constant_(self.logit.bias, 0.0 if channels else -3.0)
         if channels:
@@ -100,7 +104,7 @@ class VectorMarker(nn.Module):
         inputs = [self._mark(copy) for copy in copies]
         lengths = [len(states) for states in inputs]
         outputs = encoder.resume(torch.cat(inputs), lengths, self.start)
-        outputs = self.dropout(functional.layer_norm(outputs, outputs.shape[1:])).split(lengths)
+        outputs = functional.layer_norm(outputs, outputs.shape[1:]).split(lengths)
         return [self._read(copy, states) for copy, states in zip(copies, outputs, strict=True)]
 
     def _mark(self, copy: Marked) -> Tensor:
@@ -119,7 +123,11 @@ class VectorMarker(nn.Module):
         shared, owners = _shared(copy), list(copy.pair.target.owners)
         word = states[shared.source :][copy.pieces].mean(0)
         pieces = states[shared.target :][: len(owners)]
-        hidden = self.piece(pieces) + self.product(pieces * word) + self.word(word)
+        cosine = functional.cosine_similarity(pieces, word[None])
+        likeness = [2 * cosine, 2 * (20 * cosine).softmax(0), 4 * (cosine - cosine.max())]
+        pieces, word = self.dropout(pieces), self.dropout(word)
+        hidden = self.norm(self.piece(pieces) + self.product(pieces * word) + self.word(word))
+        hidden = hidden + self.likeness(torch.stack(likeness, dim=1))
         if shared.cells is None or shared.logits is None:
             return self.logit(functional.gelu(hidden))[:, 0]
         hidden = hidden + self.cell(shared.cells[copy.word])[owners]
