@@ -63,7 +63,13 @@ def test_binaryalign_starts_from_onepass(tiny_encoders, tmp_path):
     model = {"@architectures": "spacy-wordalign.BinaryAlign.v1", "encoder": encoder}
     _, aligner = add(model=model | {"marked_layers": 1, "doubt": 0.0})
     aligner.initialize(start_from=str(path))
-    assert scores(aligner) == pytest.approx(scores(add(preset=str(path))[1]), abs=1e-6)
+    base = add(preset=str(path))[1]
+    forward, reverse = (
+        torch.tensor([link.score for link in links]).view(3, 3).logit()
+        for links in base.align_words([TEXTS[0], TEXTS[0][::-1]])
+    )
+    both_ways = ((forward + reverse.T) / 2).sigmoid().flatten().tolist()
+    assert scores(aligner) == pytest.approx(both_ways, abs=1e-6)
 
 
 def test_mistakes_are_named(saved, tmp_path):
