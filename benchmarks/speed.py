@@ -52,17 +52,14 @@ def trial(job: dict[str, Any], threads: int) -> dict[str, Any]:
         return json.loads(result_path.read_text())
 
 
-def measure(name: str, records: Sequence[Record], threads: int, repeats: int) -> dict[str, Any]:
+def measure(name: str, records: Sequence[Record], threads: int) -> dict[str, Any]:
     pairs = [(record.source, record.target) for record in records]
-    runs = []
-    for _ in range(repeats):
-        run = trial({"name": name, "pairs": pairs, "launched": time.time()}, threads)
-        scores = AlignmentScores()
-        for links, record in zip(run.pop("links"), records, strict=True):
-            assert record.alignment is not None
-            scores.add(WordAlignment(map(tuple, links)), record.alignment)
-        runs.append(run | {"aer": scores.aer})
-    return {key: statistics.median(run[key] for run in runs) for key in runs[0]}
+    run = trial({"name": name, "pairs": pairs, "launched": time.time()}, threads)
+    scores = AlignmentScores()
+    for links, record in zip(run.pop("links"), records, strict=True):
+        assert record.alignment is not None
+        scores.add(WordAlignment(map(tuple, links)), record.alignment)
+    return run | {"aer": scores.aer}
 
 
 def processor() -> str:
@@ -75,13 +72,21 @@ def processor() -> str:
 
 def benchmark(args: argparse.Namespace, records: Sequence[Record]) -> dict[str, Any]:
     machine = trial({}, args.threads) | {"processor": processor()}
-    systems, failures = {}, {}
-    for name in args.systems:
+    runs, failures = {name: [] for name in args.systems}, {}
+    # The systems take turns, so that a slow spell of the machine does not fall on one of them.
+    for name in list(runs) * args.repeats:
+        if name in failures:
+            continue
         print(f"Running {name}", file=sys.stderr)
         try:
-            systems[name] = measure(name, records, args.threads, args.repeats)
+            runs[name].append(measure(name, records, args.threads))
         except ChildProcessError as error:
             failures[name] = str(error)
+    systems = {
+        name: {key: statistics.median(run[key] for run in found) for key in found[0]}
+        for name, found in runs.items()
+        if name not in failures
+    }
     peers = {name: systems[name]["pairs_per_second"] for name in PEERS if name in systems}
     for system in systems.values():
         speed = system["pairs_per_second"]

@@ -50,14 +50,18 @@ def plot(report: dict[str, Any], path: Path) -> None:
         (system["pairs_per_second"], 100 * system["aer"], name)
         for name, system in report["systems"].items()
     )
-    for rank, (speed, error, name) in enumerate(points):
+    for speed, error, name in points:
         colour, marker = ("#666666", "s") if name in PEERS else ("#0072b2", "o")
         axes.scatter(speed, error, s=55, color=colour, marker=marker, zorder=2)
-        # Above and below by turns, so that neighbours' labels do not collide.
+        # A label goes on the side away from a close neighbour.
+        crowded_above = any(
+            1 / 1.8 < x / speed < 1.8 and (error, speed) < (y, x) and y < error + 3
+            for x, y, _ in points
+        )
         axes.annotate(
             _TITLES.get(name, name),
             (speed, error),
-            xytext=(0, -15 if rank % 2 else 8),
+            xytext=(0, -15 if crowded_above else 8),
             textcoords="offset points",
             ha="center",
             color=colour,

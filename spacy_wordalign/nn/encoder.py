@@ -14,7 +14,7 @@ from .wordpieces import Framed, WordTokenizer
 MARKER = -1
 """Stands in an input for a token that is not in the vocabulary and has a learned vector."""
 
-_PIECES_A_CALL = 1024
+_PIECES_A_CALL = 704  # Three calls hold a batch of 2,048 pieces; larger ones add only memory.
 
 
 class Encoder(nn.Module):

@@ -70,23 +70,25 @@ class _Int8Linear(nn.Module):
         weight = linear.weight.detach().float()
         self._scales = (weight.abs().amax(1) / _WEIGHT_LIMIT).clamp_(min=1e-30)
         levels = (weight / self._scales[:, None]).round_()
-        self._weight = levels.to(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
         self._sums = levels.sum(1) * self._scales
         self._zero_points = torch.zeros(len(weight), dtype=torch.int64)
         self._bias = _bias(linear).float()
-        self._packed: Tensor | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_packed": None}  # oneDNN's layout cannot be pickled.
+        # oneDNN's layout cannot be pickled.
+        return {**self.__dict__, "_packed": self._packed.to_dense().T.contiguous()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self._packed = torch.ops.onednn.qlinear_prepack(state["_packed"], None)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        outputs, features = self._weight.shape
+        features, outputs = self._packed.shape
         if inputs.shape[-1] != features:
             raise ValueError(f"Expected [..., {features}] inputs, not {list(inputs.shape)}.")
         if not inputs.numel():
             return inputs.new_zeros(*inputs.shape[:-1], outputs)
-        if self._packed is None:
-            self._packed = torch.ops.onednn.qlinear_prepack(self._weight, None)
         levels, step, lowest = _quantize_rows(inputs.detach().reshape(-1, features))
         weight = self._packed, self._scales, self._zero_points
         # Inputs at scale 1 and zero point 0; no bias; float32 results, with nothing fused.
