@@ -1,5 +1,6 @@
 """`wordalign align`."""
 
+import sys
 from functools import partial
 from typing import Annotated
 
@@ -103,6 +104,8 @@ def align(
         from ..streaming.local import align_here
 
         engine = partial(align_here, threads=threads)
+    # A bar would be drawn over links that go to the same terminal.
+    on_screen = output == "-" and sys.stdout.isatty()
     skipped = Skipped()
     skipped.count = align_corpus(
         corpus,
@@ -111,7 +114,7 @@ def align(
         engine,
         shard=Shard.parse(shard) if shard else None,
         resume=resume,
-        progress=not quiet,
+        progress=not (quiet or on_screen),
         on_skip=skipped.see,
     )
     skipped.report()

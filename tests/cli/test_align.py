@@ -3,7 +3,9 @@
 import gzip
 import json
 import os
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
@@ -24,6 +26,14 @@ def run(tmp_path, monkeypatch, tiny_pipeline):
         return CliRunner().invoke(app, arguments, input=stdin, catch_exceptions=False)
 
     return run
+
+
+def test_no_bar_is_drawn_over_links_on_a_terminal(run, monkeypatch):
+    assert "1 pairs" in run("align", "a ||| b\n").stderr
+    terminal = SimpleNamespace(stdout=SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr(import_module("spacy_wordalign.cli.align"), "sys", terminal)
+    assert "1 pairs" not in run("align", "a ||| b\n").stderr
+    assert "1 pairs" in run("align -o links.txt -f pharaoh", "a ||| b\n").stderr
 
 
 def test_output_line_k_belongs_to_input_line_k(run):
