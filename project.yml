@@ -81,7 +81,7 @@ commands:
     help: "Train on Alibi alone, and test on a whole classic set"
     script:
       - >-
-        python -m spacy_wordalign.training.experiments 'corpus/zero-shot-${vars.pair}' --zero-shot
+        python -m scripts.experiments.splits 'corpus/zero-shot-${vars.pair}' --zero-shot
         --pair '${vars.pair}' --holdout ${vars.holdout}
       - >-
         python -m spacy_wordalign.training.train 'configs/${vars.zero_shot_config}.cfg'
@@ -92,7 +92,7 @@ commands:
     help: "Train on the first pairs of a classic set, and test on the rest"
     script:
       - >-
-        python -m spacy_wordalign.training.experiments 'corpus/${vars.pair}-${vars.shots}'
+        python -m scripts.experiments.splits 'corpus/${vars.pair}-${vars.shots}'
         --pair '${vars.pair}' --shots ${vars.shots} --holdout ${vars.holdout}
       - >-
         python -m spacy_wordalign.training.train 'configs/${vars.config}.cfg'
@@ -102,46 +102,46 @@ commands:
   - name: "fetch"
     help: "Download public corpora to WORDALIGN_DATA (default: data), and verify their hashes"
     script:
-      - "python -m spacy_wordalign.training.fetch ${vars.corpora}"
+      - "python -m scripts.corpora.fetch ${vars.corpora}"
 
   - name: "build-default"
     help: "Rebuild the default preset"
     script:
-      - "python -m spacy_wordalign.training.rebuild.data default corpus/default"
+      - "python -m scripts.presets.data default corpus/default"
       - "python -m spacy_wordalign.training.train configs/onepass.cfg corpus/default training/default"
       - >-
-        python -m spacy_wordalign.training.rebuild.export training/default/model-best
+        python -m scripts.presets.export training/default/model-best
         spacy_wordalign/presets/default.safetensors --scale 0.65 --shift -0.13
 
   - name: "build-binaryalign"
     help: "Rebuild the binaryalign preset, on top of default"
     script:
-      - "python -m spacy_wordalign.training.rebuild.data binaryalign corpus/binaryalign"
+      - "python -m scripts.presets.data binaryalign corpus/binaryalign"
       # Training undoes the calibration, so the model is scored at a higher threshold than 0.5.
       - >-
         python -m spacy_wordalign.training.train configs/binaryalign.cfg corpus/binaryalign training/binaryalign
         --overrides 'components.word_aligner.threshold=0.62'
       - >-
-        python -m spacy_wordalign.training.rebuild.export training/binaryalign/model-best
+        python -m scripts.presets.export training/binaryalign/model-best
         spacy_wordalign/presets/binaryalign.safetensors --scale 0.65 --shift -0.52 --doubt 0.35
 
   - name: "build-fast"
     help: "Rebuild the fast preset. Delete corpus/fast after its teacher has changed"
     script:
-      - "python -m spacy_wordalign.training.rebuild.silver corpus/fast/silver.jsonl"
-      - "python -m spacy_wordalign.training.rebuild.data fast corpus/fast"
+      - "python -m scripts.presets.silver corpus/fast/silver.jsonl"
+      - "python -m scripts.presets.data fast corpus/fast"
       - "python -m spacy_wordalign.training.train configs/fast.cfg corpus/fast training/fast"
       - >-
-        python -m spacy_wordalign.training.rebuild.export training/fast/model-best
+        python -m scripts.presets.export training/fast/model-best
         spacy_wordalign/presets/fast.safetensors --scale 0.65 --shift -0.4
 
   - name: "build-semicrf"
     help: "Rebuild the semicrf preset"
     script:
-      - "python -m spacy_wordalign.training.rebuild.data semicrf corpus/semicrf"
+      - "python -m scripts.presets.data semicrf corpus/semicrf"
       - "python -m spacy_wordalign.training.train configs/semicrf.cfg corpus/semicrf training/semicrf"
       - >-
-        python -m spacy_wordalign.training.rebuild.export training/semicrf/model-best
+        python -m scripts.presets.export training/semicrf/model-best
         spacy_wordalign/presets/semicrf.safetensors
 
   - name: "paper-tables"
@@ -152,7 +152,7 @@ commands:
   - name: "binaryalign-cost"
     help: "Train the paper's procedure briefly, and time it beside the binaryalign preset"
     script:
-      - "python -m spacy_wordalign.training.rebuild.data baseline corpus/baseline"
+      - "python -m scripts.presets.data baseline corpus/baseline"
       - "python -m spacy_wordalign.training.train configs/binaryalign-baseline.cfg corpus/baseline training/baseline"
-      - "python -m spacy_wordalign.training.rebuild.export training/baseline/model-best training/baseline.safetensors"
+      - "python -m scripts.presets.export training/baseline/model-best training/baseline.safetensors"
       - "python benchmarks/binaryalign_cost.py training/baseline.safetensors"

@@ -1,8 +1,8 @@
 """The gold standards that the benchmarks read, from the folder in WORDALIGN_DATA."""
 
+from scripts.corpora.fetch import fetch
+from scripts.presets import ntrex
 from spacy_wordalign.formats import Record, read_records
-from spacy_wordalign.training.fetch import fetch
-from spacy_wordalign.training.rebuild import ntrex
 
 XL_WA = ("bg", "es", "hu", "it", "nl", "pt", "ru")
 

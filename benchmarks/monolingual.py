@@ -15,9 +15,9 @@ from spacy.util import minibatch
 
 from spacy_wordalign import WordAlignment
 from spacy_wordalign.metrics import MacroScores
-from spacy_wordalign.nn import semicrf
 from spacy_wordalign.nn.merging import MERGES
 from spacy_wordalign.nn.pairs import Pair
+from spacy_wordalign.nn.semicrf import model as semicrf
 
 # P, R, F1 and EM of the paper's semi-CRF. Its Sure row is of a model trained on sure links alone.
 PAPER = {

@@ -9,7 +9,7 @@ from statistics import mean
 from cached_aligner import DATA, parser, pipeline
 
 from spacy_wordalign import pair, project_spans
-from spacy_wordalign.tasks.corpora import read_labelled
+from spacy_wordalign.tasks.projection.labelled_input import read_labelled
 
 PARTS = {"dev": slice(200), "test": slice(200, None)}
 

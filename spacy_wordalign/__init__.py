@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from .extensions import pair
     from .formats import Record, read_records, write_records
     from .links import Link, WordAlignment
-    from .tasks.editnts import apply_editnts, editnts_program
-    from .tasks.edits import apply_edits, edits
-    from .tasks.lexicon import Lexicon
+    from .tasks.edits.editnts import apply_editnts, editnts_program
+    from .tasks.edits.operations import apply_edits, edits
+    from .tasks.lexicon.counts import Lexicon
     from .tasks.markup import transfer_markup
-    from .tasks.projection import project_spans, project_tokens
+    from .tasks.projection.docs import project_spans, project_tokens
     from .tasks.render import render
 
 __all__ = [
@@ -42,18 +42,18 @@ __all__ = [
 
 _MODULES = {
     "InputError": "errors",
-    "Lexicon": "tasks.lexicon",
+    "Lexicon": "tasks.lexicon.counts",
     "Link": "links",
     "Record": "formats",
     "WordAligner": "component",
     "WordAlignment": "links",
-    "apply_editnts": "tasks.editnts",
-    "apply_edits": "tasks.edits",
-    "editnts_program": "tasks.editnts",
-    "edits": "tasks.edits",
+    "apply_editnts": "tasks.edits.editnts",
+    "apply_edits": "tasks.edits.operations",
+    "editnts_program": "tasks.edits.editnts",
+    "edits": "tasks.edits.operations",
     "pair": "extensions",
-    "project_spans": "tasks.projection",
-    "project_tokens": "tasks.projection",
+    "project_spans": "tasks.projection.docs",
+    "project_tokens": "tasks.projection.docs",
     "read_records": "formats",
     "render": "tasks.render",
     "transfer_markup": "tasks.markup",

@@ -1,6 +1,6 @@
 """The `word_aligner` pipeline component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,14 +16,12 @@ from thinc.api import Model, Optimizer
 from .extensions import register_extensions
 from .layers import architectures  # noqa: F401  (registers them)
 from .layers.wrapper import Request, shim_of, wrap_preset
-from .links import WordAlignment
+from .links import TokenLists, WordAlignment
 from .presets import preset_path, write_preset
 from .training.scorer import score_alignments
 
 if TYPE_CHECKING:
     from .nn.aligner import Aligner
-
-Words = tuple[Sequence[str], Sequence[str]]
 
 
 @Language.factory(
@@ -113,7 +111,7 @@ class WordAligner(TrainablePipe):
         _ = self.module
         return self
 
-    def align_words(self, pairs: Iterable[Words]) -> list[WordAlignment]:
+    def align_words(self, pairs: Iterable[TokenLists]) -> list[WordAlignment]:
         """Align (source tokens, target tokens) pairs, with no Doc."""
         texts = list(pairs)
         return self.model.predict(Request(texts, self.threshold)) if texts else []
@@ -124,7 +122,7 @@ class WordAligner(TrainablePipe):
 
     def path_log_probabilities(self, docs: Iterable[Doc]) -> list[tuple[float, float]]:
         """For a semi-CRF, log p(a|s,t) of each pair's best path, source to target and back."""
-        from .nn.running import path_log_probabilities
+        from .nn.runner import path_log_probabilities
 
         return path_log_probabilities(self.module, [self._words(doc) for doc in docs])
 
@@ -200,7 +198,7 @@ class WordAligner(TrainablePipe):
             self.model.name = shim_of(self.model).from_disk(folder / "model").blueprint.architecture
         return self
 
-    def _words(self, doc: Doc) -> Words:
+    def _words(self, doc: Doc) -> TokenLists:
         """The two sides' token texts. A target that is still a string becomes a Doc."""
         if doc._.target is None:
             raise ValueError(f"The Doc {doc.text[:60]!r} has no target.")

@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, overload
 
-Pair = tuple[int, int]
-Words = tuple[tuple[str, ...], tuple[str, ...]]
+IndexPair = tuple[int, int]
+TokenTexts = tuple[tuple[str, ...], tuple[str, ...]]
+TokenLists = tuple[Sequence[str], Sequence[str]]
 
 # Drawing belongs to a higher layer, so notebooks reach it by name, and only when they ask.
 _HTML_RENDERER = "spacy_wordalign.tasks.render:alignment_html"
@@ -64,16 +65,16 @@ class WordAlignment(Sequence[Link]):
         self._check_range()
 
     @property
-    def pairs(self) -> frozenset[Pair]:
+    def pairs(self) -> frozenset[IndexPair]:
         """Every linked `(i, j)`, sure or possible."""
         return self._pairs
 
     @property
-    def sure(self) -> frozenset[Pair]:
+    def sure(self) -> frozenset[IndexPair]:
         return self._pairs - self._possible if self._possible else self._pairs
 
     @property
-    def possible(self) -> frozenset[Pair]:
+    def possible(self) -> frozenset[IndexPair]:
         """The pairs that are possible but not sure. Predictions have none."""
         return self._possible
 
@@ -86,7 +87,7 @@ class WordAlignment(Sequence[Link]):
         return self._lengths[1]
 
     @property
-    def words(self) -> Words | None:
+    def words(self) -> TokenTexts | None:
         """The source's and the target's token texts, if known."""
         return self._words
 
@@ -109,7 +110,7 @@ class WordAlignment(Sequence[Link]):
         """
         if self._score is not None:
             return self._score
-        best: dict[Pair, float] = {}
+        best: dict[IndexPair, float] = {}
         for i, j, score in self._links:
             for word in ((0, i), (1, j)):
                 best[word] = max(score, best.get(word, 0.0))
@@ -211,8 +212,8 @@ class WordAlignment(Sequence[Link]):
                     )
 
 
-def _best_scores(links: Iterable[Sequence[Any]]) -> dict[Pair, float]:
-    scores: dict[Pair, float] = {}
+def _best_scores(links: Iterable[Sequence[Any]]) -> dict[IndexPair, float]:
+    scores: dict[IndexPair, float] = {}
     for link in links:
         try:
             scored: Sequence[Any] = link if len(link) == 3 else (*link, 1.0)

@@ -2,14 +2,16 @@
 
 from collections.abc import Set as AbstractSet
 
-from .links import Pair
+from .links import IndexPair
 
 METHODS = ("intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
 _ALIASES = {"intersect": "intersection"}
 _NEIGHBOURS = [(di, dj) for di in (-1, 0, 1) for dj in (-1, 0, 1) if di or dj]
 
 
-def symmetrize(forward: AbstractSet[Pair], reverse: AbstractSet[Pair], method: str) -> set[Pair]:
+def symmetrize(
+    forward: AbstractSet[IndexPair], reverse: AbstractSet[IndexPair], method: str
+) -> set[IndexPair]:
     """Merge two sets of links, both in `(source, target)` order.
 
     `grow-diag` starts from the intersection, and adds each link of the union that touches a kept

@@ -93,15 +93,15 @@ def align(
 
     engine: Engine
     if ray or ray_address:
-        from ..streaming.cluster import align_on_ray
+        from ..streaming.engines.cluster import align_on_ray
 
         engine = partial(align_on_ray, address=ray_address, workers=workers, threads=threads)
     elif workers and workers > 1:
-        from ..streaming.processes import align_in_processes
+        from ..streaming.engines.processes import align_in_processes
 
         engine = partial(align_in_processes, workers=workers, threads=threads)
     else:
-        from ..streaming.local import align_here
+        from ..streaming.engines.local import align_here
 
         engine = partial(align_here, threads=threads)
     # A bar would be drawn over links that go to the same terminal.

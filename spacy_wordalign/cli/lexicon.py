@@ -7,9 +7,9 @@ from typer import Argument, Option
 from ..errors import InputError
 from ..formats import lexicon_table, read_records
 from ..formats.source import suffix_of
-from ..tasks.lexicon import Entry, Lexicon
+from ..tasks.lexicon.counts import Entry, Lexicon
 from . import options as opt
-from .job_input import target_and_output, with_links
+from .linked_input import target_and_output, with_links
 from .reporting import Skipped, note
 
 

@@ -12,7 +12,7 @@ from ..formats import Record, read_records
 from ..formats.sink import open_sink
 from ..links import WordAlignment
 from . import options as opt
-from .job_input import target_and_output, with_links
+from .linked_input import target_and_output, with_links
 from .reporting import note
 
 _REPORT_VERSION = 1
@@ -65,7 +65,7 @@ def project(
     from spacy.tokens import DocBin
     from tqdm import tqdm
 
-    from ..tasks.labelling import ATTRIBUTES, label_target, read_pairs
+    from ..tasks.projection.datasets import ATTRIBUTES, label_target, read_pairs
 
     if corpus and source:
         more = [corpus, *(more or ())]

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..formats import read_records
-from ..formats.comparing import Readings, links_in_step
+from ..formats.link_files import Readings, links_in_step
 from ..metrics import AlignmentScores
 from . import options as opt
 

@@ -16,7 +16,7 @@ from ..formats.sink import open_sink
 from ..formats.source import suffix_of
 from ..links import WordAlignment
 from . import options as opt
-from .job_input import target_and_output, with_links
+from .linked_input import target_and_output, with_links
 from .reporting import note
 
 

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..formats import Record, read_records, write_records
-from ..formats.comparing import Readings, links_in_step
+from ..formats.link_files import Readings, links_in_step
 from ..formats.writing import output_format
 from ..links import WordAlignment
 from ..symmetrize import METHODS

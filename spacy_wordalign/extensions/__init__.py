@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..links import WordAlignment
-from .anchors import AnchoredLinks
+from .offsets import OffsetLinks
 from .stored import StoredPair
 
 __all__ = ["pair", "register_extensions"]
@@ -79,7 +79,7 @@ def _set_alignment(doc: Doc, links: Iterable[Sequence[Any]] | None) -> None:
         _set_target(doc, target)
     elif isinstance(target, Doc):
         alignment = links if isinstance(links, WordAlignment) else WordAlignment(links)
-        doc.user_data[_KEY] = StoredPair(target, AnchoredLinks.anchor(alignment, doc, target))
+        doc.user_data[_KEY] = StoredPair(target, OffsetLinks.attach(alignment, doc, target))
     else:
         found = "not set" if target is None else "still a str"
         raise ValueError(

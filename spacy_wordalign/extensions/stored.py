@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.util import get_lang_class
 from spacy.vocab import Vocab, create_vocab
 
-from .anchors import AnchoredLinks
+from .offsets import OffsetLinks
 
 FORMAT_VERSION = 1
 _MARKER = "__spacy_wordalign__"
@@ -29,7 +29,7 @@ class StoredPair:
     """A target and its links. A bare Doc in `user_data` could be neither copied nor serialised."""
 
     target: Doc | str | None
-    links: AnchoredLinks | None = None
+    links: OffsetLinks | None = None
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "StoredPair":
         with self._without_cycles() as stored:
@@ -63,7 +63,7 @@ class StoredPair:
         target, links = data["target"], data["alignment"]
         if isinstance(target, dict):
             target = Doc(_vocab(target["lang"])).from_bytes(target["doc"])
-        return cls(target, None if links is None else AnchoredLinks.from_dict(links))
+        return cls(target, None if links is None else OffsetLinks.from_dict(links))
 
     @contextmanager
     def _without_cycles(self) -> Iterator["StoredPair"]:

@@ -88,7 +88,7 @@ class AlignerShim(HFShim):
         return srsly.msgpack_dumps([self.blueprint.to_dict(), super().to_bytes()])
 
     def from_bytes(self, bytes_data: bytes) -> "AlignerShim":
-        from ..nn.pretrained import empty_transformer
+        from ..nn.encoder.pretrained import empty_transformer
 
         stored, payload = srsly.msgpack_loads(bytes_data)
         blueprint = Blueprint.from_dict(stored, "The stored model").overridden(self._overrides)
@@ -134,7 +134,7 @@ class AlignerShim(HFShim):
             self.from_bytes(weights)
 
     def _build(self) -> None:
-        from ..nn.pretrained import load_pretrained
+        from ..nn.encoder.pretrained import load_pretrained
 
         blueprint = self.blueprint
         find_device(self._device)  # fail before any download
@@ -148,7 +148,7 @@ class AlignerShim(HFShim):
         self._is_preset = isinstance(self._origin, Path)
 
     def _adopt(self, module: "Aligner", blueprint: Blueprint) -> None:
-        from ..nn.precision import choose_precision
+        from ..nn.encoder.precision import choose_precision
 
         device = find_device(self._device)
         precision = choose_precision(self._precision, device, int8=blueprint.encoder.int8)

@@ -34,7 +34,7 @@ def load_model(folder: Path, overrides: dict[str, Any]) -> tuple["Aligner", Blue
     """The weights are mapped from the file, so unused embedding rows take no memory."""
     from transformers import AutoConfig, AutoTokenizer
 
-    from ..nn.pretrained import empty_transformer
+    from ..nn.encoder.pretrained import empty_transformer
 
     stored = json.loads((folder / _BLUEPRINT).read_text("utf-8"))
     blueprint = Blueprint.from_dict(stored, f"The model in {folder}").overridden(overrides)

@@ -46,7 +46,7 @@ def _forward(
 
     In training, the passes run inside the callback, where they can be freed a batch at a time.
     """
-    from ..nn.running import align, learn
+    from ..nn.runner import align, learn
 
     module = shim_of(model).module
 

@@ -5,7 +5,7 @@ from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from typing import Any
 
-from ..links import Pair, WordAlignment
+from ..links import IndexPair, WordAlignment
 from .micro import f_score, share
 
 
@@ -16,7 +16,7 @@ class _Means:
     recall: float = 0.0
     exact: int = 0
 
-    def add(self, predicted: AbstractSet[Pair], gold: AbstractSet[Pair]) -> None:
+    def add(self, predicted: AbstractSet[IndexPair], gold: AbstractSet[IndexPair]) -> None:
         hits = len(predicted & gold)
         self.pairs += 1
         self.precision += share(hits, len(predicted), other_total=len(gold))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .encoder import Encoder
+from .encoder.model import Encoder
 from .pairs import POSSIBLE, SURE, Decision, Pair
 
 POSSIBLE_MODES = ("mask", "negative", "positive")

@@ -64,7 +64,7 @@ class Blueprint:
 
     def assemble(self, transformer: Any, tokenizer: Any) -> "Aligner":
         """Put adapters and a new head on a Hugging Face model."""
-        from .encoder import Encoder
+        from .encoder.model import Encoder
 
         encoder = Encoder(
             transformer,
@@ -75,5 +75,5 @@ class Blueprint:
             dropout=self.encoder.dropout,
             lowercase=self.encoder.lowercase,
         )
-        name = f"{__package__}.{self.architecture}:{_CLASSES[self.architecture]}"
+        name = f"{__package__}.{self.architecture}.model:{_CLASSES[self.architecture]}"
         return pkgutil.resolve_name(name)(encoder, **self.settings).eval()

@@ -34,7 +34,7 @@ def read_blueprint(path: Path) -> Blueprint:
 
 
 def write_preset(model: "Aligner", blueprint: Blueprint, path: Path) -> None:
-    from ..nn.pretrained import fingerprint
+    from ..nn.encoder.pretrained import fingerprint
 
     weights = {name: x.detach().cpu().half().contiguous() for name, x in model.trained_parameters()}
     metadata = {
@@ -46,7 +46,7 @@ def write_preset(model: "Aligner", blueprint: Blueprint, path: Path) -> None:
 
 def load_weights(model: "Aligner", path: Path, *, partly: bool = False) -> None:
     """Load a preset into a model. With `partly`, the model may have more weights than it."""
-    from ..nn.pretrained import fingerprint
+    from ..nn.encoder.pretrained import fingerprint
 
     trained_on = read_blueprint(path).encoder
     found = fingerprint(model.encoder, trained_on.layers or model.encoder.layers)

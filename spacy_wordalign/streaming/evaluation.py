@@ -6,10 +6,10 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from ..formats import Record
-from ..formats.comparing import Readings
+from ..formats.link_files import Readings
 from ..links import WordAlignment
 from ..metrics import AlignmentScores, Breakdown, Calibration, MacroScores
-from .local import align_records
+from .engines.local import align_records
 
 if TYPE_CHECKING:
     from ..component import WordAligner

@@ -20,7 +20,7 @@ from ..formats.unspaced import warn_if_unspaced
 from ..formats.writing import LINE_FOR_LINE
 from .checkpoint import Destination, Outputs, fingerprint
 from .chunks import PAIRS_PER_CHUNK, Chunk, Shard, chunked
-from .local import Result, check_alignable, collect
+from .engines.local import Result, check_alignable, collect
 from .settings import AlignerSettings
 
 Engine = Callable[[Iterable[Chunk], AlignerSettings], Any]

@@ -18,11 +18,13 @@ from spacy.training.loop import create_evaluation_callback, create_train_batches
 from ..errors import InputError
 from .checkpoints import Checkpoints, Progress
 
-Corpus = Callable[[Language], Iterable[Example]]
+ExampleReader = Callable[[Language], Iterable[Example]]
 
 
 class Loop:
-    def __init__(self, nlp: Language, settings: dict[str, Any], train: Corpus, dev: Corpus) -> None:
+    def __init__(
+        self, nlp: Language, settings: dict[str, Any], train: ExampleReader, dev: ExampleReader
+    ) -> None:
         self.nlp = nlp
         self.settings = settings
         self.train = train

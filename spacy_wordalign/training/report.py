@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 
-from ..links import Words
+from ..links import TokenTexts
 from .scorer import SCORE_KEYS
 
 _FEW_PAIRS = 30
@@ -12,8 +12,8 @@ def compare(
     name: str,
     before: Mapping[str, float],
     after: Mapping[str, float],
-    pairs: Sequence[Words],
-    trained_on: Set[Words],
+    pairs: Sequence[TokenTexts],
+    trained_on: Set[TokenTexts],
 ) -> str:
     """A table for the set `name`, which is "dev" or "test"."""
     lines = [

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Alignment, Example
 from spacy.util import logger, registry
 
-from ..extensions.anchors import remap
+from ..extensions.offsets import remap
 from ..metrics import AlignmentScores
 from .corpus import unlinked_pair
 

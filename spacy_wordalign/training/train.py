@@ -17,11 +17,11 @@ from spacy.util import load_config, registry, resolve_dot_names
 from thinc.api import Config
 
 from ..errors import InputError
-from ..links import WordAlignment, Words
+from ..links import TokenTexts, WordAlignment
 from .checkpoints import Checkpoints, Progress
 from .command import run
 from .corpus import create_corpus
-from .loop import Corpus, Loop
+from .loop import ExampleReader, Loop
 from .report import compare
 from .scorer import SCORE_KEYS
 
@@ -40,7 +40,7 @@ def train(config: Config, output: Path, test: Path | None = None) -> None:
     nlp.config["training"]["optimizer"] = filled["training"]["optimizer"]
     settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
     corpora = resolve_dot_names(filled, [settings["train_corpus"], settings["dev_corpus"]])
-    sets: dict[str, Corpus] = dict(zip(("train", "dev"), corpora, strict=True))
+    sets: dict[str, ExampleReader] = dict(zip(("train", "dev"), corpora, strict=True))
     if test is not None:
         sets["test"] = create_corpus(test)
     gold = {name: [eg.reference._.alignment for eg in read(nlp)] for name, read in sets.items()}
@@ -99,7 +99,7 @@ def _report_reduced_gold(nlp: Language) -> None:
             )
 
 
-def _check_script(nlp: Language, pairs: Sequence[Words]) -> None:
+def _check_script(nlp: Language, pairs: Sequence[TokenTexts]) -> None:
     for aligner in _aligners(nlp):
         for side, name in enumerate(("source", "target")):
             share = aligner.unknown_share([word for pair in pairs for word in pair[side]])

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from spacy_wordalign.nn.blueprint import Blueprint, EncoderSettings
-from spacy_wordalign.nn.pretrained import load_pretrained
+from spacy_wordalign.nn.encoder.pretrained import load_pretrained
 
 
 @pytest.fixture

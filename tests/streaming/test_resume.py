@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_wordalign.streaming import local
 from spacy_wordalign.streaming.checkpoint import Destination, Outputs
+from spacy_wordalign.streaming.engines import local
 
 
 @pytest.fixture

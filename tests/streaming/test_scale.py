@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from spacy_wordalign.streaming import cluster, cores, processes
+from spacy_wordalign.streaming import cores
 from spacy_wordalign.streaming.checkpoint import Outputs
-from spacy_wordalign.streaming.localray import ray_session
+from spacy_wordalign.streaming.engines import cluster, processes
+from spacy_wordalign.streaming.engines.ray_session import ray_session
 
 
 @pytest.mark.parametrize("count", [4, 16])

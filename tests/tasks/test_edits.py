@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_wordalign import edits
-from spacy_wordalign.tasks.editnts import apply_editnts, editnts_program
-from spacy_wordalign.tasks.edits import apply_edits
+from spacy_wordalign.tasks.edits.editnts import apply_editnts, editnts_program
+from spacy_wordalign.tasks.edits.operations import apply_edits
 
 
 def listed(doc):

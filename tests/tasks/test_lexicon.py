@@ -1,8 +1,8 @@
 import pytest
 
 from spacy_wordalign import WordAlignment
-from spacy_wordalign.tasks import lexicon
-from spacy_wordalign.tasks.lexicon import Lexicon
+from spacy_wordalign.tasks.lexicon import counts as lexicon
+from spacy_wordalign.tasks.lexicon.counts import Lexicon
 
 CORPUS = [
     ("the red car", "la voiture rouge", [(0, 0), (1, 2), (2, 1)]),

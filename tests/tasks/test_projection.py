@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Span
 
 from spacy_wordalign import project_spans
-from spacy_wordalign.tasks.projection import project_tokens
+from spacy_wordalign.tasks.projection.docs import project_tokens
 
 
 def texts(doc, *ranges, **options):

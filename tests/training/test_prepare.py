@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from scripts.experiments import splits as experiments
 from spacy_wordalign.formats import read_records
-from spacy_wordalign.training import experiments, prepare
+from spacy_wordalign.training import prepare
 
 ASSETS = Path(__file__).parents[2] / "assets"
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import accumulate, groupby
 
 from ...links import WordAlignment
-from ..placement import LinkIndex, Placement, Weights, copies
+from ..projection.placement import LinkIndex, Placement, Weights, copies
 from . import edges
 from .parse import Element
 from .words import Words

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...links import WordAlignment
 from ...metrics import AlignmentScores
-from ..edits import steps
+from ..edits.operations import steps
 from .text import escaped
 
 Word = tuple[int, int]  # the side (0 is the source) and the index

@@ -1,0 +1,1 @@
+"""The data and the steps of the workflows that rebuild the shipped presets."""

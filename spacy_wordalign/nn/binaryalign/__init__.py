@@ -1,0 +1,1 @@
+"""BinaryAlign: an encoder pass for each marked word."""

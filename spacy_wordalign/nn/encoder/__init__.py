@@ -1,0 +1,1 @@
+"""The pretrained encoder: its weights, word pieces, adapters, precision and packed layers."""

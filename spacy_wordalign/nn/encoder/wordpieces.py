@@ -1,0 +1,120 @@
+"""Words to encoder pieces."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..limits import MAX_WORD_PIECES
+from ..pairs import Side
+from .memory import trim_heap
+
+_INVISIBLE = {"Cc", "Cf", "Cs", "Zl", "Zp", "Zs"}
+_MAX_CHARACTERS = 16 * MAX_WORD_PIECES
+_CACHED_WORDS = 20_000
+
+
+class Framed(NamedTuple):
+    """An encoder input with its special tokens, and where each text starts in it."""
+
+    ids: tuple[int, ...]
+    types: tuple[int, ...]
+    starts: tuple[int, ...]
+
+
+class WordTokenizer:
+    """Splits each word by itself, so that no word can shift or change another.
+
+    Words with nothing visible in them get no pieces. Strings such as `[SEP]` are plain text.
+    """
+
+    def __init__(self, tokenizer: Any, *, lowercase: bool = False) -> None:
+        if not getattr(tokenizer, "is_fast", False):
+            raise ValueError(
+                f"The encoder's tokenizer, {type(tokenizer).__name__}, is not backed by the "
+                "`tokenizers` library. Use an encoder that has a tokenizer.json."
+            )
+        self.pretrained = tokenizer
+        # Transformers keeps the dictionary that it built the backend from: 90 MB for LaBSE.
+        vars(tokenizer).pop("_vocab", None)
+        trim_heap()
+        self.lowercase = lowercase
+        self._backend = tokenizer.backend_tokenizer
+        self._backend.no_padding()
+        self._backend.no_truncation()
+        self._backend.encode_special_tokens = True
+        self._unknown = tokenizer.unk_token_id or 0
+        self._special = frozenset(tokenizer.all_special_ids)
+        # Byte-level BPE marks the start of a word by the blank before it.
+        self._prefix = " " if "ByteLevel" in repr(self._backend.pre_tokenizer) else ""
+        self._templates = {1: self._template("a"), 2: self._template("a", "a")}
+        self._split_cached = lru_cache(_CACHED_WORDS)(self._split)
+
+    def encode(self, words: Sequence[str]) -> Side:
+        # Cased encoders have seen little text in capitals, and shred it into letters.
+        lower = self.lowercase or (len(words) > 1 and "".join(words).isupper())
+        split = [self._split_cached(_shorten(word), lower) for word in words]
+        kept = [index for index, (_, pieces) in enumerate(split) if pieces]
+        return Side(tuple(split[i][0] for i in kept), tuple(split[i][1] for i in kept), tuple(kept))
+
+    def unknown_share(self, words: Sequence[str]) -> float:
+        """The share of visible words that hold the unknown piece."""
+        side = self.encode(words)
+        return sum(self._unknown in pieces for pieces in side.pieces) / max(len(side), 1)
+
+    def frame(self, *texts: Sequence[int]) -> Framed:
+        """Put the special tokens around one text or two."""
+        ids: list[int] = []
+        types: list[int] = []
+        starts = []
+        for text, piece, kind in self._templates[len(texts)]:
+            if text is not None:
+                starts.append(len(ids))
+            pieces = [piece] if text is None else texts[text]
+            ids += pieces
+            types += [kind] * len(pieces)
+        return Framed(tuple(ids), tuple(types), tuple(starts))
+
+    def special_count(self, texts: int) -> int:
+        return len(self._templates[texts]) - texts
+
+    def _template(self, *texts: str) -> list[tuple[int | None, int, int]]:
+        """(text index or None, piece, token type) for each slot of a framed input."""
+        sample = self._backend.encode(*texts)
+        slots: list[tuple[int | None, int, int]] = []
+        seen = 0
+        previous_was_text = False
+        for special, piece, kind in zip(
+            sample.special_tokens_mask, sample.ids, sample.type_ids, strict=True
+        ):
+            if special:
+                slots.append((None, piece, kind))
+            elif not previous_was_text:
+                slots.append((seen, piece, kind))
+                seen += 1
+            previous_was_text = not special
+        if seen != len(texts):
+            raise ValueError("The encoder's tokenizer puts no separator between two texts.")
+        return slots
+
+    def _split(self, word: str, lower: bool) -> tuple[str, tuple[int, ...]]:
+        """A word's form for comparing strings, and its pieces."""
+        if all(unicodedata.category(character) in _INVISIBLE for character in word):
+            return "", ()
+        text = word.encode("utf-8", "replace").decode()  # lone surrogates
+        text = " ".join(unicodedata.normalize("NFC", text).split())
+        encoding = self._backend.encode(
+            self._prefix + (text.lower() if lower else text), add_special_tokens=False
+        )
+        pieces = [self._unknown if piece in self._special else piece for piece in encoding.ids]
+        if len(pieces) > MAX_WORD_PIECES:
+            pieces = pieces[: MAX_WORD_PIECES // 2] + pieces[-MAX_WORD_PIECES // 2 :]
+        return text.casefold(), tuple(pieces or [self._unknown])
+
+
+def _shorten(word: str) -> str:
+    if len(word) <= _MAX_CHARACTERS:
+        return word
+    word = word.strip()
+    half = _MAX_CHARACTERS // 2
+    return word[:half] + word[half:][-half:]

@@ -1,0 +1,1 @@
+"""Pairs that are too long to align at once: segments, their matching, and regions."""

@@ -1,0 +1,1 @@
+"""OnePass: one encoder pass, and a head over the grid of word pairs."""

@@ -1,0 +1,102 @@
+"""Running any model on lists of tokens: the way in for everything outside `nn`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import torch
+
+from ..links import TokenLists, WordAlignment
+from .aligner import Aligner
+from .batching import runs_under
+from .limits import check_length
+from .long_input.regions import split_pair
+from .pairs import POSSIBLE, SURE, Pair
+from .semicrf.model import SemiCRF
+
+_PIECES_A_BATCH = 2048
+
+
+def align(
+    model: Aligner, texts: Sequence[TokenLists], threshold: float | None = None
+) -> list[WordAlignment]:
+    """Align each (source tokens, target tokens). Tokens with nothing visible are never linked."""
+    links: list[list[tuple[int, int, float]]] = [[] for _ in texts]
+    threshold = model.default_threshold if threshold is None else threshold
+    _set_training(model, False)
+    with torch.no_grad():
+        for indices, regions in _batches(model, texts):
+            decisions = model.decide(regions, threshold)
+            for index, region, (scores, chosen) in zip(indices, regions, decisions, strict=True):
+                rows, columns = region.source.positions, region.target.positions
+                found = zip(chosen.nonzero().tolist(), scores[chosen].tolist(), strict=True)
+                links[index] += [(rows[i], columns[j], score) for (i, j), score in found]
+    return [WordAlignment(found, words=words) for words, found in zip(texts, links, strict=True)]
+
+
+def learn(model: Aligner, texts: Sequence[TokenLists], golds: Sequence[WordAlignment]) -> float:
+    """Add the gradient for gold links to the weights, and return the loss."""
+    _set_training(model, True)
+    regions = [
+        region
+        for pair, gold in zip(_encode(model, texts), golds, strict=True)
+        if min(pair.shape)
+        for region in _labelled_regions(model, pair, gold)
+    ]
+    runs = runs_under([region.piece_count for region in regions], _PIECES_A_BATCH)
+    with torch.enable_grad():
+        return sum((model.backpropagate(regions[run]) for run in runs), 0.0)
+
+
+def path_log_probabilities(
+    model: Aligner, texts: Sequence[TokenLists]
+) -> list[tuple[float, float]]:
+    """Log p(a|s,t) of each pair's best path, in both directions, summed over its regions."""
+    if not isinstance(model, SemiCRF):
+        raise ValueError(f"Only a semi-CRF has paths, and this model is {type(model).__name__}.")
+    totals = torch.zeros(len(texts), 2)
+    _set_training(model, False)
+    with torch.no_grad():
+        for indices, regions in _batches(model, texts):
+            totals.index_add_(0, torch.tensor(indices), model.path_log_probabilities(regions).cpu())
+    return [(there, back) for there, back in totals.tolist()]
+
+
+def _batches(model: Aligner, texts: Sequence[TokenLists]) -> Iterator[tuple[list[int], list[Pair]]]:
+    """Regions under a budget of pieces, with the index of the pair that each comes from."""
+    work = [
+        (index, region)
+        for index, pair in enumerate(_encode(model, texts))
+        if min(pair.shape)
+        for region in split_pair(model, pair)
+    ]
+    # By length, and with the pairs that share a sentence together, so that it is encoded once.
+    counts = Counter(side.ids for _, region in work for side in (region.source, region.target))
+
+    def rank(item: tuple[int, Pair]) -> tuple[int, Sequence[int]]:
+        ids = max(item[1].source.ids, item[1].target.ids, key=lambda x: (counts[x], len(x)))
+        return len(ids), ids
+
+    work.sort(key=rank)
+    for run in runs_under([region.piece_count for _, region in work], _PIECES_A_BATCH):
+        yield [index for index, _ in work[run]], [region for _, region in work[run]]
+
+
+def _encode(model: Aligner, texts: Sequence[TokenLists]) -> list[Pair]:
+    for number, (source, target) in enumerate(texts, 1):
+        if isinstance(source, str) or isinstance(target, str):
+            raise TypeError(f"Pair {number}: each side must be a list of tokens, not one string.")
+        check_length(len(source), len(target), f"Pair {number}")
+    encode = model.encoder.tokenizer.encode
+    return [Pair(encode(source), encode(target)) for source, target in texts]
+
+
+def _set_training(model: Aligner, training: bool) -> None:
+    if model.training != training:
+        model.train(training)
+
+
+def _labelled_regions(model: Aligner, pair: Pair, gold: WordAlignment) -> Iterator[Pair]:
+    kinds = dict.fromkeys(gold.possible, POSSIBLE) | dict.fromkeys(gold.sure, SURE)
+    for source, target, _ in split_pair(model, pair, gold.pairs):
+        grid = [[kinds.get((i, j), 0) for j in target.positions] for i in source.positions]
+        yield Pair(source, target, torch.tensor(grid, dtype=torch.int8))

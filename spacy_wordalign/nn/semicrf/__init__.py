@@ -1,0 +1,1 @@
+"""The neural semi-Markov CRF."""

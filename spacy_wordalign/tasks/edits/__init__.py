@@ -1,0 +1,1 @@
+"""The edits that turn a text into its revision."""

@@ -1,0 +1,1 @@
+"""Word and phrase tables from an aligned corpus."""

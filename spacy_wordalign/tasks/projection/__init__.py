@@ -1,0 +1,1 @@
+"""Carrying labels from a text to its translation."""

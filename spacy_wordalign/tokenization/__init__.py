@@ -1,0 +1,1 @@
+"""Language tags and raw text to tokens."""

@@ -1,1 +1,0 @@
-"""The data and the last step of the workflows that rebuild the shipped presets."""
