@@ -1,8 +1,10 @@
 """The `wordalign` command. Commands import spaCy and torch only when they run."""
 
+from importlib import import_module
+from importlib.util import find_spec
+
 import typer
 
-from . import align, convert, evaluate, lexicon, project, score, show, symmetrize
 from .reporting import without_tracebacks
 
 app = typer.Typer(
@@ -14,17 +16,26 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    align.align,
-    evaluate.evaluate,
-    score.score,
-    convert.convert,
-    symmetrize.symmetrize,
-    project.project,
-    lexicon.lexicon,
-    show.show,
-):
-    app.command()(without_tracebacks(command))
+COMMANDS = [
+    "align",
+    "sentences",
+    "evaluate",
+    "score",
+    "convert",
+    "symmetrize",
+    "project",
+    "markup",
+    "check",
+    "lexicon",
+    "edits",
+    "show",
+    "train",
+    "adapt",
+    "init",
+]
+for name in COMMANDS:
+    if find_spec(f"{__name__}.{name}"):
+        app.command()(without_tracebacks(getattr(import_module(f".{name}", __name__), name)))
 
 
 def main() -> None:

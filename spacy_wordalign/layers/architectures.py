@@ -22,6 +22,8 @@ def build_encoder(
     lowercase: bool = False,
     rate_scale: float | None = None,
     int8: bool = False,
+    revision: str | None = None,
+    plain_forms: bool = False,
 ) -> EncoderSettings:
     return EncoderSettings(**locals())
 

@@ -50,6 +50,10 @@ class Aligner(nn.Module):
     def trained_parameters(self) -> Iterator[tuple[str, nn.Parameter]]:
         return ((name, x) for name, x in self.named_parameters() if x.requires_grad)
 
+    def preset_state(self) -> dict[str, Tensor]:
+        """What a preset file holds, by the names of `state_dict`: all but the frozen encoder."""
+        return {name: x.detach() for name, x in self.trained_parameters()}
+
 
 def link_loss(logits: Tensor, gold: Tensor, possible: str) -> Tensor:
     """Summed binary cross-entropy, with possible links treated as `possible` says."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .aligner import Aligner
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 only added fields, whose defaults give the behaviour of version 1."""
 
 _CLASSES = {"onepass": "OnePass", "binaryalign": "BinaryAlign", "semicrf": "SemiCRF"}
 
@@ -25,6 +26,8 @@ class EncoderSettings:
     lowercase: bool = False
     rate_scale: float | None = None
     int8: bool = False
+    revision: str | None = None
+    plain_forms: bool = False
 
     @property
     def relative_rate(self) -> float:
@@ -36,23 +39,28 @@ class EncoderSettings:
 
 @dataclass(frozen=True)
 class Blueprint:
-    """A model's name, the keyword arguments of its class, and its encoder."""
+    """A model's name, the keyword arguments of its class, and its encoder.
+
+    `lexical` holds the keyword arguments of a `LexicalAligner` around that model, if it has one.
+    """
 
     architecture: str
     encoder: EncoderSettings
     settings: dict[str, Any] = field(default_factory=dict)
+    lexical: dict[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {"version": FORMAT_VERSION, **asdict(self)}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any], place: str) -> "Blueprint":
-        if stored.get("version") != FORMAT_VERSION:
+        if stored.get("version") not in range(1, FORMAT_VERSION + 1):
             raise ValueError(
                 f"{place} has format version {stored.get('version')}, and this release of "
-                f"spacy-wordalign reads version {FORMAT_VERSION}. Upgrade the package."
+                f"spacy-wordalign reads up to version {FORMAT_VERSION}. Upgrade the package."
             )
-        return cls(stored["architecture"], EncoderSettings(**stored["encoder"]), stored["settings"])
+        encoder = EncoderSettings(**stored["encoder"])
+        return cls(stored["architecture"], encoder, stored["settings"], stored.get("lexical"))
 
     def overridden(self, overrides: dict[str, Any]) -> "Blueprint":
         if unknown := sorted(overrides.keys() - self.settings.keys()):
@@ -76,4 +84,8 @@ class Blueprint:
             lowercase=self.encoder.lowercase,
         )
         name = f"{__package__}.{self.architecture}.model:{_CLASSES[self.architecture]}"
-        return pkgutil.resolve_name(name)(encoder, **self.settings).eval()
+        model = pkgutil.resolve_name(name)(encoder, **self.settings)
+        if self.lexical is not None:
+            wrapper = pkgutil.resolve_name(f"{__package__}.lexical.model:LexicalAligner")
+            model = wrapper(model, **self.lexical)
+        return model.eval()

@@ -1,6 +1,5 @@
 """Running any model on lists of tokens: the way in for everything outside `nn`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import torch
@@ -8,28 +7,33 @@ import torch
 from ..links import TokenLists, WordAlignment
 from .aligner import Aligner
 from .batching import runs_under
+from .inference import batches, link_pairs
 from .limits import check_length
 from .long_input.regions import split_pair
 from .pairs import POSSIBLE, SURE, Pair
 from .semicrf.model import SemiCRF
 
+SentenceStarts = tuple[Sequence[int] | None, Sequence[int] | None]
+"""For each side, the indices of the tokens that start a sentence, or None if unknown."""
+
 _PIECES_A_BATCH = 2048
 
 
 def align(
-    model: Aligner, texts: Sequence[TokenLists], threshold: float | None = None
+    model: Aligner,
+    texts: Sequence[TokenLists],
+    threshold: float | None = None,
+    *,
+    sentence_starts: Sequence[SentenceStarts] | None = None,
 ) -> list[WordAlignment]:
     """Align each (source tokens, target tokens). Tokens with nothing visible are never linked."""
     links: list[list[tuple[int, int, float]]] = [[] for _ in texts]
     threshold = model.default_threshold if threshold is None else threshold
     _set_training(model, False)
     with torch.no_grad():
-        for indices, regions in _batches(model, texts):
-            decisions = model.decide(regions, threshold)
-            for index, region, (scores, chosen) in zip(indices, regions, decisions, strict=True):
-                rows, columns = region.source.positions, region.target.positions
-                found = zip(chosen.nonzero().tolist(), scores[chosen].tolist(), strict=True)
-                links[index] += [(rows[i], columns[j], score) for (i, j), score in found]
+        owners, regions = _regions(model, texts)
+    for index, found in zip(owners, link_pairs(model, regions, threshold), strict=True):
+        links[index] += found
     return [WordAlignment(found, words=words) for words, found in zip(texts, links, strict=True)]
 
 
@@ -56,29 +60,22 @@ def path_log_probabilities(
     totals = torch.zeros(len(texts), 2)
     _set_training(model, False)
     with torch.no_grad():
-        for indices, regions in _batches(model, texts):
-            totals.index_add_(0, torch.tensor(indices), model.path_log_probabilities(regions).cpu())
+        owners, regions = _regions(model, texts)
+        for indices in batches(model, regions):
+            found = model.path_log_probabilities([regions[index] for index in indices])
+            totals.index_add_(0, torch.tensor([owners[index] for index in indices]), found.cpu())
     return [(there, back) for there, back in totals.tolist()]
 
 
-def _batches(model: Aligner, texts: Sequence[TokenLists]) -> Iterator[tuple[list[int], list[Pair]]]:
-    """Regions under a budget of pieces, with the index of the pair that each comes from."""
+def _regions(model: Aligner, texts: Sequence[TokenLists]) -> tuple[list[int], list[Pair]]:
+    """The index of the pair that each region comes from, and the regions."""
     work = [
         (index, region)
         for index, pair in enumerate(_encode(model, texts))
         if min(pair.shape)
         for region in split_pair(model, pair)
     ]
-    # By length, and with the pairs that share a sentence together, so that it is encoded once.
-    counts = Counter(side.ids for _, region in work for side in (region.source, region.target))
-
-    def rank(item: tuple[int, Pair]) -> tuple[int, Sequence[int]]:
-        ids = max(item[1].source.ids, item[1].target.ids, key=lambda x: (counts[x], len(x)))
-        return len(ids), ids
-
-    work.sort(key=rank)
-    for run in runs_under([region.piece_count for _, region in work], _PIECES_A_BATCH):
-        yield [index for index, _ in work[run]], [region for _, region in work[run]]
+    return [index for index, _ in work], [region for _, region in work]
 
 
 def _encode(model: Aligner, texts: Sequence[TokenLists]) -> list[Pair]:

@@ -36,7 +36,10 @@ def read_blueprint(path: Path) -> Blueprint:
 def write_preset(model: "Aligner", blueprint: Blueprint, path: Path) -> None:
     from ..nn.encoder.pretrained import fingerprint
 
-    weights = {name: x.detach().cpu().half().contiguous() for name, x in model.trained_parameters()}
+    weights = {
+        name: (x.half() if x.is_floating_point() else x).cpu().contiguous()
+        for name, x in model.preset_state().items()
+    }
     metadata = {
         "blueprint": json.dumps(blueprint.to_dict()),
         "fingerprint": fingerprint(model.encoder, model.encoder.layers),
@@ -57,7 +60,7 @@ def load_weights(model: "Aligner", path: Path, *, partly: bool = False) -> None:
             "If it is in the Hugging Face cache, delete it there and download it again."
         )
     weights = load_file(path)
-    shapes = {name: x.shape for name, x in model.trained_parameters()}
+    shapes = {name: x.shape for name, x in model.preset_state().items()}
     misfits = [name for name, x in weights.items() if shapes.get(name) != x.shape]
     misfits += [] if partly else shapes.keys() - weights.keys()
     if misfits:

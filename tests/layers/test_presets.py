@@ -84,5 +84,5 @@ def test_mistakes_are_named(saved, tmp_path):
     ]:
         with pytest.raises(ValueError, match=message):
             add(**config)[1].load()
-    with pytest.raises(ValueError, match=r"format version 2.*Upgrade"):
-        Blueprint.from_dict({"version": 2}, "The model")
+    with pytest.raises(ValueError, match=r"format version 99.*Upgrade"):
+        Blueprint.from_dict({"version": 99}, "The model")
