@@ -3,14 +3,14 @@
 Weasel's assets cannot do this: they keep a file whose checksum is wrong, and exit with 0.
 """
 
-import hashlib
-import http.client
 import os
-import shutil
 import sys
 import tomllib
-import urllib.request
+import warnings
 from pathlib import Path
+from typing import Any
+
+import pooch
 
 from spacy_wordalign.errors import InputError
 from spacy_wordalign.training.command import run
@@ -30,38 +30,46 @@ def fetch(name: str, manifest: Path = MANIFEST) -> Path:
     corpus, folder = corpora[name], data_folder() / name
     for file, entry in corpus["files"].items():
         path = folder / file
-        if not path.exists():
+        if path.exists():
+            # pooch would download over a file that differs, and it may be the user's own work.
+            if pooch.file_hash(str(path)) != entry["sha256"]:
+                _report_difference(path, entry["sha256"], corpus)
+        elif "url" in corpus:
             print(f"Downloading {name}/{file} ({corpus['licence']})", file=sys.stderr)
             _download(f"{corpus['url']}/{entry['path']}", path, entry["sha256"])
-        elif _sha256(path) != entry["sha256"]:
+        else:
             raise InputError(
-                f"{path} is not the published file: its SHA-256 should be {entry['sha256']}. "
-                "Move it away to download it again."
+                f"{path} is missing. {corpus['instructions']}\nSave {', '.join(corpus['files'])} "
+                f"in {folder}, or set WORDALIGN_DATA to a folder that has them under {name}/."
             )
     return folder
 
 
+def _report_difference(path: Path, sha256: str, corpus: dict[str, Any]) -> None:
+    if "url" in corpus:
+        raise InputError(
+            f"{path} is not the published file: its SHA-256 should be {sha256}. "
+            "Move it away to download it again."
+        )
+    # Two correct conversions need not agree byte for byte.
+    warnings.warn(
+        f"{path} is not the conversion that our figures were measured on, so yours may differ.",
+        stacklevel=3,
+    )
+
+
 def _download(url: str, path: Path, sha256: str) -> None:
+    pooch.get_logger().setLevel("WARNING")
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
-        with urllib.request.urlopen(url, timeout=60) as response, partial.open("wb") as file:
-            shutil.copyfileobj(response, file)
-        if _sha256(partial) != sha256:
-            raise InputError(f"{url} was not kept, because its SHA-256 is not {sha256}.")
-        partial.replace(path)
-    except (OSError, http.client.HTTPException) as error:
+        pooch.retrieve(url, known_hash=sha256, fname=path.name, path=path.parent)
+    except OSError as error:
         raise OSError(
             f"Could not download {url} ({error}). Save it as {path} yourself, or set "
             "WORDALIGN_DATA to a folder that has the corpora."
         ) from None
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    except ValueError as error:
+        raise InputError(f"{url} was not kept: {error}") from None
 
 
 def main(names: list[str]) -> None:
