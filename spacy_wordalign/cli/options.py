@@ -2,14 +2,17 @@
 
 import json
 import sys
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any
 
 from typer import Option
 
 from ..errors import InputError
-from ..formats.names import READABLE, WRITABLE
+from ..formats.reading import PairInput
+from ..formats.registry import READABLE, WRITABLE
 from ..streaming.settings import AlignerSettings
+from .option_groups import expand as expand
 
 
 class ErrorPolicy(StrEnum):
@@ -19,7 +22,9 @@ class ErrorPolicy(StrEnum):
 
 Preset = Annotated[
     str | None,
-    Option("--preset", "-p", help="default, fast, semicrf, binaryalign, or a preset file."),
+    Option(
+        "--preset", "-p", help="default, fast, instant, semicrf, binaryalign, or a preset file."
+    ),
 ]
 Model = Annotated[
     str | None,
@@ -80,6 +85,10 @@ Columns = Annotated[
     str | None,
     Option("--columns", metavar="SOURCE,TARGET[,LINKS]", help="Names, or numbers from 1."),
 ]
+Delimiter = Annotated[
+    str | None,
+    Option("--delimiter", help="Between a table's columns: a character, or tab, comma, semicolon."),
+]
 Header = Annotated[
     bool | None,
     Option("--header/--no-header", help="Whether a table has a header row. Guessed if left out."),
@@ -92,6 +101,73 @@ OnError = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, with fractions from 0 to 1.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress bar.")]
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """How every command describes its input."""
+
+    input_format: InputFormat = None
+    source: SourceFile = None
+    target: TargetFile = None
+    links: LinksFile = None
+    gold_base: GoldBase = 0
+    gold_reversed: GoldReversed = False
+    source_lang: SourceLang = None
+    target_lang: TargetLang = None
+    columns: Columns = None
+    delimiter: Delimiter = None
+    header: Header = None
+    encoding: Encoding = None
+    on_error: OnError = ErrorPolicy.stop
+
+    def pairs(self, file: str | None, target_file: str | None = None) -> PairInput:
+        """The input, given the command's positional files."""
+        if target_file and self.target:
+            raise InputError(f"two target files were given, {target_file} and {self.target}")
+        return PairInput(
+            input_path(file, self.source),
+            format=self.input_format,
+            target_path=target_file or self.target,
+            links_path=self.links,
+            gold_base=self.gold_base,
+            gold_reversed=self.gold_reversed,
+            source_lang=self.source_lang,
+            target_lang=self.target_lang,
+            columns=split_columns(self.columns),
+            delimiter=self.delimiter,
+            header=self.header,
+            encoding=self.encoding,
+            on_error=str(self.on_error),
+        )
+
+
+# For `expand(without=...)`, in a command that has no use for the input's links.
+LINK_OPTIONS = ("links", "gold_base", "gold_reversed")
+
+
+@dataclass(frozen=True)
+class AlignerOptions:
+    """How every command chooses its aligner."""
+
+    preset: Preset = None
+    model: Model = None
+    threshold: Threshold = None
+    device: Device = None
+    precision: Precision = None
+    overrides: Overrides = None
+
+    @property
+    def paths(self) -> list[str]:
+        """What may be a file or folder that the run reads."""
+        return [name for name in (self.preset, self.model) if name]
+
+    def settings(self) -> AlignerSettings:
+        """Call `.load()` on the result for the component, or `.load_pipeline()` for an `nlp`."""
+        overrides = dict(map(_setting, self.overrides or ()))
+        return AlignerSettings(
+            self.preset, self.model, self.threshold, self.device, self.precision, overrides
+        )
 
 
 def aligner_settings(

@@ -1,7 +1,9 @@
 """`wordalign evaluate`'s report as plain text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
+
+from ..formats.printed_table import format_table
 
 _SETTINGS = {"sure": "Sure", "sure_possible": "Sure+Poss"}
 _KINDS = ("untranslated", "one_to_many", "non_contiguous")
@@ -22,19 +24,9 @@ def evaluation_tables(reports: Mapping[str, Mapping[str, Any]]) -> str:
                 macro.append([name, label, part.replace("_", "-"), *map(_percent, values)])
         kinds = [report["breakdown"][kind] for kind in _KINDS]
         breakdown.append([name, *(f"{_percent(k['accuracy'])} ({k['words']})" for k in kinds)])
-    return "\n\n".join([_table(micro, 1), _table(macro, 3), _table(breakdown, 1)])
+    tables = ((micro, 1), (macro, 3), (breakdown, 1))
+    return "\n\n".join(format_table(rows[0], rows[1:], text) for rows, text in tables)
 
 
 def _percent(value: float | None) -> str:
     return "-" if value is None else f"{100 * value:.2f}"
-
-
-def _table(rows: Sequence[Sequence[str]], text_columns: int) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if k < text_columns else cell.rjust(width)
-            for k, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
-    )

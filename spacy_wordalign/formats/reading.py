@@ -2,18 +2,59 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError
 from . import alibi, bitext, jsonl, naacl, pharaoh, table
 from .gold import fit_links
-from .names import READABLE, canonical, format_of
 from .pairing import in_step
 from .rawtext import PairTokenizer
 from .record import Record
+from .registry import READABLE, canonical, format_of
 from .source import PathName, Source, open_source
 from .unspaced import warn_if_unspaced
+
+
+@dataclass(frozen=True)
+class PairInput:
+    """The files of a run and how to read them. The fields are `read_records`'s arguments."""
+
+    path: PathName
+    format: str | None = None
+    target_path: PathName | None = None
+    links_path: PathName | None = None
+    gold_base: int = 0
+    gold_reversed: bool = False
+    source_lang: str | None = None
+    target_lang: str | None = None
+    columns: Sequence[str] = ()
+    delimiter: str | None = None
+    header: bool | None = None
+    encoding: str | None = None
+    on_error: str = "stop"
+    expect: str = "bitext"
+
+    @property
+    def paths(self) -> list[PathName]:
+        return [path for path in (self.path, self.target_path, self.links_path) if path is not None]
+
+    def read(self, *, keep_headings: bool = False) -> Iterator[Record]:
+        """Records that are tokenised and checked."""
+        return read_records(**asdict(self), keep_headings=keep_headings)
+
+    def read_unchecked(self) -> Iterator[Record]:
+        """Records as the file has them: split on blanks, links unchecked, errors not raised."""
+        return read_unchecked(
+            self.path,
+            format=self.format,
+            target_path=self.target_path,
+            langs=(self.source_lang, self.target_lang),
+            columns=self.columns,
+            header=self.header,
+            encoding=self.encoding,
+            expect=self.expect,
+        )
 
 
 def read_records(
@@ -27,6 +68,7 @@ def read_records(
     source_lang: str | None = None,
     target_lang: str | None = None,
     columns: Sequence[str] = (),
+    delimiter: str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
     on_error: str = "stop",

@@ -21,6 +21,7 @@ class Record:
     source_tokenized, target_tokenized: the tokens are final, not just the text split on blanks.
     source_lang, target_lang: the language, if the file or the tokenizer names one.
     extra: other JSONL keys or named columns, which JSONL output carries along.
+    raw: the format holds untokenised text, so the languages that it declares choose the tokenizers.
     scored: the file gave the pair's score.
     fixed_base: the format says where indices start, so `gold_base` does not apply.
     links_only: the file holds links and no words.
@@ -44,6 +45,7 @@ class Record:
     links_only: bool = False
     heading: bool = False
     error: str | None = None
+    raw: bool = False
 
     @classmethod
     def from_text(cls, source: str, target: str, **fields: Any) -> "Record":

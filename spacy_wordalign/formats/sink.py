@@ -6,6 +6,7 @@ import lzma
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -32,10 +33,47 @@ def beside(path: PathName, suffix: str) -> Path:
 
 
 def put_in_place(finished: Path, path: PathName) -> None:
+    """Rename a finished file or folder to `path`, or to where that links."""
     real = Path(path).resolve()
     if real.exists():
+        if real.is_dir() != finished.is_dir():
+            raise InputError(
+                f"cannot write {path}: it is a {'folder' if real.is_dir() else 'file'}"
+            )
         shutil.copymode(real, finished)
-    finished.replace(real)
+    if not real.is_dir():
+        finished.replace(real)
+        return
+    with _scratch_folder(real) as scratch:  # no system renames over a folder that holds files
+        old = real.rename(Path(scratch, real.name))
+        try:
+            finished.rename(real)
+        except BaseException:
+            old.rename(real)
+            raise
+
+
+@contextmanager
+def replacing(path: PathName) -> Iterator[Path]:
+    """Yield a name at which to make a file or folder, which replaces `path` if all goes well.
+
+    A folder is replaced whole, with everything in it.
+    """
+    real = Path(path).resolve()
+    with _scratch_folder(real) as scratch:
+        draft = Path(scratch, real.name)
+        yield draft
+        put_in_place(draft, path)
+
+
+def _scratch_folder(path: Path) -> "tempfile.TemporaryDirectory[str]":
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return tempfile.TemporaryDirectory(
+            ".partial", f"{path.name[:40]}.", path.parent, ignore_cleanup_errors=True
+        )
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def is_compressed(path: PathName) -> bool:
@@ -53,13 +91,14 @@ def open_sink(path: PathName) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
         return
-    temporary = beside(path, f".{os.getpid()}.partial")
-    try:
-        with open(temporary, "wb") as file, _compressor(file, Path(path).suffix.lower()) as stream:
-            yield stream
-        put_in_place(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    if os.path.isdir(path):
+        raise InputError(f"cannot write {path}: it is a folder")
+    with (
+        replacing(path) as draft,
+        open(draft, "wb") as file,
+        _compressor(file, Path(path).suffix.lower()) as stream,
+    ):
+        yield stream
 
 
 def _compressor(file: BinaryIO, suffix: str) -> Any:

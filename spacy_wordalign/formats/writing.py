@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ..errors import InputError
 from . import awesome, bitext, jsonl, naacl, pharaoh, table
-from .names import WRITABLE, canonical, format_of
 from .record import Record
+from .registry import output_format
 from .sink import open_sink
 from .source import PathName
 
@@ -48,13 +48,6 @@ def write_records(path: PathName, records: Iterable[Record], *, format: str | No
             for record in kept():
                 sink.write(render(record, format, count))
     return count
-
-
-def output_format(path: PathName, format: str | None, default: str | None = None) -> str:
-    name = format or format_of(path) or default
-    if name is None:
-        raise InputError(f"cannot tell the format from {str(path)!r}: {', '.join(WRITABLE)}?")
-    return canonical(name, WRITABLE)
 
 
 def render(record: Record, format: str, number: int) -> bytes:
