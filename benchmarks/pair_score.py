@@ -7,7 +7,7 @@ since the presets train on the others.
 
 from cached_aligner import DATA, parser, pipeline
 
-from spacy_wordalign.formats.rawtext import Tokenizer
+from spacy_wordalign.tokenization import Tokenizer
 
 # NTREX's name for each language, and spaCy's.
 LANGUAGES = {"deu": "de", "rus": "ru", "arb": "ar", "hin": "hi", "zho-CN": "zh"}

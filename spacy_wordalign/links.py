@@ -1,11 +1,12 @@
 """Links between the words of two texts, as plain immutable values."""
 
 import copy
+import math
 import operator
 import pkgutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, cast, overload
 
 IndexPair = tuple[int, int]
 TokenTexts = tuple[tuple[str, ...], tuple[str, ...]]
@@ -16,6 +17,7 @@ _HTML_RENDERER = "spacy_wordalign.tasks.render:alignment_html"
 # Probabilities summed in float32 can overshoot 1 by this much.
 _ROUNDING = 1e-3
 _SIDES = ("source", "target")
+_NO_PAIRS: frozenset[IndexPair] = frozenset()
 
 
 class Link(NamedTuple):
@@ -57,21 +59,40 @@ class WordAlignment(Sequence[Link]):
             source_length, target_length = map(len, self._words)
         sure = _best_scores(links)
         scores = _best_scores(possible) | sure
-        self._links = tuple(Link(i, j, scores[i, j]) for i, j in sorted(scores))
-        self._pairs = frozenset(scores)
-        self._possible = self._pairs.difference(sure)
+        # Plain tuples until someone asks for Links, and no set until someone asks for pairs.
+        self._links = tuple([(i, j, scores[i, j]) for i, j in sorted(scores)])
+        self._pairs: frozenset[IndexPair] | None = None
+        self._possible = frozenset(scores.keys() - sure.keys())
         self._lengths: tuple[int | None, int | None] = (source_length, target_length)
         self._score = None if score is None else _probability(score)
         self._check_range()
 
+    @classmethod
+    def from_sorted(
+        cls, links: Iterable[tuple[int, int, float]], words: TokenLists
+    ) -> "WordAlignment":
+        """Sure links that are known to be valid, sorted and distinct. Nothing is checked."""
+        self = cls.__new__(cls)
+        self._links, self._words = tuple(links), (tuple(words[0]), tuple(words[1]))
+        self._lengths = (len(words[0]), len(words[1]))
+        self._pairs, self._possible, self._score = None, _NO_PAIRS, None
+        return self
+
+    @property
+    def triples(self) -> tuple[tuple[int, int, float], ...]:
+        """Every `(i, j, score)`, without the cost of making Links."""
+        return self._links
+
     @property
     def pairs(self) -> frozenset[IndexPair]:
         """Every linked `(i, j)`, sure or possible."""
+        if self._pairs is None:
+            self._pairs = frozenset([link[:2] for link in self._links])
         return self._pairs
 
     @property
     def sure(self) -> frozenset[IndexPair]:
-        return self._pairs - self._possible if self._possible else self._pairs
+        return self.pairs - self._possible if self._possible else self.pairs
 
     @property
     def possible(self) -> frozenset[IndexPair]:
@@ -110,14 +131,16 @@ class WordAlignment(Sequence[Link]):
         """
         if self._score is not None:
             return self._score
-        best: dict[IndexPair, float] = {}
-        for i, j, score in self._links:
-            for word in ((0, i), (1, j)):
-                best[word] = max(score, best.get(word, 0.0))
-        count = self._extent(0) + self._extent(1)
-        for side, words in enumerate(self._words or ()):
-            count -= sum(w.isspace() and (side, k) not in best for k, w in enumerate(words))
-        return sum(best.values()) / count if count else 0.0
+        scores: list[float] = []
+        count = 0
+        by_score = sorted(self._links, key=operator.itemgetter(2))
+        for side in (0, 1):
+            best = {link[side]: link[2] for link in by_score}
+            scores += best.values()
+            count += self._extent(side)
+            if self._words and any(map(str.isspace, self._words[side])):
+                count -= sum(w.isspace() and k not in best for k, w in enumerate(self._words[side]))
+        return math.fsum(scores) / count if count else 0.0
 
     def phrases(self) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
         """The groups of words that links join, as `(source indices, target indices)`.
@@ -157,24 +180,26 @@ class WordAlignment(Sequence[Link]):
 
     def to_pharaoh(self) -> str:
         """The links as `i-j`, or `ipj` where only possible, counted from 0."""
-        return " ".join(f"{i}{'p' if (i, j) in self._possible else '-'}{j}" for i, j, _ in self)
+        if not (possible := self._possible):
+            return " ".join([f"{i}-{j}" for i, j, _ in self._links])
+        return " ".join(f"{i}{'p' if (i, j) in possible else '-'}{j}" for i, j, _ in self._links)
 
     @overload
     def __getitem__(self, index: int) -> Link: ...
     @overload
     def __getitem__(self, index: slice) -> tuple[Link, ...]: ...
     def __getitem__(self, index: int | slice) -> Link | tuple[Link, ...]:
-        return self._links[index]
+        return self._named()[index]
 
     def __len__(self) -> int:
         return len(self._links)
 
     def __iter__(self) -> Iterator[Link]:
-        return iter(self._links)
+        return iter(self._named())
 
     def __contains__(self, item: object) -> bool:
         if isinstance(item, tuple) and len(item) == 2:
-            return item in self._pairs
+            return item in self.pairs
         return item in self._links
 
     def __eq__(self, other: object) -> bool:
@@ -193,12 +218,17 @@ class WordAlignment(Sequence[Link]):
             return None
         return pkgutil.resolve_name(_HTML_RENDERER)(self, *self._words)
 
+    def _named(self) -> tuple[Link, ...]:
+        if self._links and not isinstance(self._links[0], Link):
+            self._links = tuple(map(Link._make, self._links))
+        return cast(tuple[Link, ...], self._links)
+
     def _extent(self, side: int) -> int:
         length = self._lengths[side]
-        return 1 + max((p[side] for p in self._pairs), default=-1) if length is None else length
+        return 1 + max((p[side] for p in self._links), default=-1) if length is None else length
 
     def _unaligned(self, side: int) -> tuple[int, ...]:
-        linked = {pair[side] for pair in self._pairs}
+        linked = {link[side] for link in self._links}
         return tuple(k for k in range(self._extent(side)) if k not in linked)
 
     def _check_range(self) -> None:
@@ -207,7 +237,7 @@ class WordAlignment(Sequence[Link]):
             for link in self._links:
                 if length is not None and link[side] >= length:
                     raise ValueError(
-                        f"Link {link.source}-{link.target} is out of range: the {name} has "
+                        f"Link {link[0]}-{link[1]} is out of range: the {name} has "
                         f"{length} tokens, and indices count from 0."
                     )
 

@@ -64,3 +64,11 @@ def test_a_notebook_draws_it_when_the_words_are_known():
     links = WordAlignment([(0, 0)])
     assert links._repr_html_() is None
     assert "voiture" in links.with_words(["car"], ["voiture"])._repr_html_()
+
+
+def test_the_trusted_constructor_gives_the_same_value():
+    links, words = [(0, 1, 0.5), (0, 2, 0.75), (2, 0, 1.0)], (["a", " ", "b"], ["x", "y", "z"])
+    fast, checked = WordAlignment.from_sorted(links, words), WordAlignment(links, words=words)
+    assert fast == checked and hash(fast) == hash(checked) and fast.words == checked.words
+    assert (fast.score, fast.to_pharaoh(), fast.unaligned_source) == (0.8, "0-1 0-2 2-0", (1,))
+    assert fast[1].target == 2 and (2, 0) in fast and fast.sure == {(0, 1), (0, 2), (2, 0)}

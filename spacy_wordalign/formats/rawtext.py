@@ -3,28 +3,48 @@
 from dataclasses import replace
 from typing import Any
 
-from ..tokenization import Tokenizer
+from ..errors import InputError
+from ..tokenization import Tokenizer, language_of
 from .record import Record
 
 
 class PairTokenizer:
-    """Tokenise the sides of a record that have a language and are not token lists already."""
+    """Tokenise the sides of a record that have a language and are not token lists already.
+
+    A side's language is the one given here, or else, in a raw record, the one its file declares.
+    """
 
     def __init__(
         self, source_lang: str | None, target_lang: str | None, *, quiet: bool = False
     ) -> None:
-        langs = {"source": source_lang, "target": target_lang}
-        made = {tag: Tokenizer(tag, quiet=quiet) for tag in dict.fromkeys(langs.values()) if tag}
-        self._tokenizers = {side: made[tag] for side, tag in langs.items() if tag}
+        self._quiet = quiet
+        self._by_language: dict[str, Tokenizer] = {}
+        tags = {"source": source_lang, "target": target_lang}
+        self._given = {side: self._tokenizer(tag) for side, tag in tags.items() if tag}
 
     def __call__(self, record: Record) -> Record:
         changes: dict[str, Any] = {}
-        for side, tokenizer in self._tokenizers.items():
+        for side in ("source", "target") if record.raw else self._given:
             text = getattr(record, f"{side}_text")
-            if text is not None and not getattr(record, f"{side}_tokenized"):
-                try:
-                    changes[side] = tokenizer(text)
-                except Exception as error:  # Sudachi, for one, refuses long texts
-                    return Record(place=record.place, error=f"cannot tokenise the {side}: {error}")
-                changes.update({f"{side}_tokenized": True, f"{side}_lang": tokenizer.lang})
+            if text is None or getattr(record, f"{side}_tokenized"):
+                continue
+            if tokenizer := self._given.get(side):
+                changes[f"{side}_lang"] = tokenizer.lang
+            else:
+                tokenizer = self._declared(getattr(record, f"{side}_lang"))
+            try:
+                changes.update({side: tokenizer(text), f"{side}_tokenized": True})
+            except Exception as error:  # a tokenizer from another package may raise anything
+                return Record(place=record.place, error=f"cannot tokenise the {side}: {error}")
         return replace(record, **changes) if changes else record
+
+    def _declared(self, tag: str | None) -> Tokenizer:
+        try:
+            return self._tokenizer(tag or "und")
+        except InputError:  # such as x-pseudo
+            return self._tokenizer("und")
+
+    def _tokenizer(self, tag: str) -> Tokenizer:
+        if (lang := language_of(tag)) not in self._by_language:
+            self._by_language[lang] = Tokenizer(lang, quiet=self._quiet)
+        return self._by_language[lang]

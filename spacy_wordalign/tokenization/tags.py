@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-import langcodes
-
 from ..errors import InputError
 
 # Where spaCy's name for a language is not the standard's preferred one.
@@ -17,6 +15,8 @@ def language_of(tag: str) -> str:
     code = re.split("[-_.@]", tag.strip().lower())[0]
     if _spacy_name(code) == code:
         return code
+    import langcodes
+
     if not re.fullmatch("[a-z]{2,3}", code) or not langcodes.tag_is_valid(code):
         raise InputError(
             f"there is no language {tag!r}; use a tag such as en, pt-BR or khm, or und for any"

@@ -29,3 +29,10 @@ def test_segmented_text_is_not_warned_of():
             warn_if_unspaced([Record.from_text("中华人民共和国 成立", "猫")], {"source", "target"})
         )
     assert not caught
+
+
+def test_a_raw_record_is_tokenised_by_the_languages_that_its_file_declares():
+    record = Record.from_text("don't.", "a, b", source_lang="en-GB", target_lang="x-y", raw=True)
+    record = PairTokenizer(None, None)(record)
+    assert (record.source, record.target) == (("do", "n't", "."), ("a", ",", "b"))
+    assert record.source_lang == "en-GB"

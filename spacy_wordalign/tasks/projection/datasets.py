@@ -8,7 +8,7 @@ from spacy.vocab import Vocab
 
 from ...errors import InputError
 from ...extensions import pair
-from ...formats.rawtext import Tokenizer
+from ...tokenization import Tokenizer
 from .docs import Unplaced, project_spans, project_tokens
 from .labelled_input import read_labelled, read_translations, unlabelled
 

@@ -10,9 +10,9 @@ from spacy.vocab import Vocab
 
 from ...errors import InputError, InputWarning
 from ...formats import conll
-from ...formats.rawtext import Tokenizer
 from ...formats.record import locate_words, split_words
 from ...formats.source import Source, open_source, suffix_of
+from ...tokenization import Tokenizer
 
 _ENDS_UNTOKENISED = re.compile(r"\w\w[.?!。]$")
 
