@@ -1,117 +1,193 @@
-"""Labelled sentences in CoNLL columns: a token a line, and a blank line after each sentence."""
+"""Reading CoNLL columns: a token a line, and a blank line after each sentence."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ..errors import InputError
+from . import tag_schemes
+from .conll_layout import TOKEN_ID, Layout, find_layout
 from .record import excerpt, split_words
 from .source import Source
+from .tag_schemes import TAG, Entity
 
-_LABEL = re.compile(r"O|[BIESLU][-_].+")
-_CONLLU_COLUMNS = 10
+SUFFIXES = (".conll", ".conllu", ".conllup", ".conll02", ".conll03", ".iob", ".iob2", ".bio")
+DOCUMENT_START = "-DOCSTART-"
+
+_SENTENCES_FOR_LAYOUT = 200
+_MAX_SENTENCE_LINES = 1_000_000
+_WORD_HEADINGS = {"token", "tokens", "word", "words", "form"}
+_MISC_LABEL = re.compile(r"(?:^|\|)(?i:ner?|name)=([^|]+)")
 
 
-class Sentence(NamedTuple):
-    """`entities` are (start, end, label). A layer that the file lacks is None."""
+class Words(NamedTuple):
+    """`spaces` says whether a space follows each word, if the file has a MISC column."""
 
     words: list[str]
-    entities: list[tuple[int, int, str]] | None
-    pos: list[str] | None
-    tags: list[str] | None
+    spaces: list[bool] | None
     place: str
 
 
-class _Columns(NamedTuple):
-    width: int
-    word: int
-    label: int | None
-    pos: int | None
-    tag: int | None
+class Sentence(NamedTuple):
+    """`layers` has the spans of each label column. `preamble` has the lines before the words."""
+
+    words: list[str]
+    spaces: list[bool] | None
+    place: str
+    layers: list[list[Entity]]
+    scheme: str
+    attributes: dict[str, list[str]]
+    preamble: list[str]
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    cells: list[str]
 
 
 def looks_like_conll(source: Source) -> bool:
-    rows = [split_words(line) for line in source.head_lines() if not line.startswith("#")]
-    labelled = sum(1 < len(row) < 6 and bool(_LABEL.fullmatch(row[-1])) for row in rows)
-    return labelled > len(rows) / 2
+    """Whether most of the first lines are a word with its labels, or rows of CoNLL-U."""
+    rows = [_cells(line) for line in source.head_lines() if not line.startswith("#")]
+    return sum(map(_looks_like_token, rows)) > len(rows) / 2
+
+
+def read_words(source: Source) -> Iterator[Words]:
+    """The words of each sentence, whatever the other columns hold."""
+    for layout, rows, _ in _sentences(source):
+        yield _words(layout, rows, source)
 
 
 def read(source: Source) -> Iterator[Sentence]:
-    """Read CoNLL 2002 and 2003 (IOB1, IOB2, BIOES or BILUO) and CoNLL-U.
+    """Read CoNLL 2002 and 2003 (IOB1, IOB2, BIOES or BILUO), GermEval's layout and CoNLL-U."""
+    for layout, rows, preamble in _sentences(source):
+        columns = [[row.cells[k] for row in rows] for k in layout.labels]
+        if layout.misc is not None and not columns:
+            found = (_MISC_LABEL.search(row.cells[layout.misc]) for row in rows)
+            columns = [[match[1] if match else "O" for match in found]]
+        columns = [["O" if tag in ("_", "-") else tag for tag in tags] for tags in columns]
+        for row, *tags in zip(rows, *columns, strict=True):
+            for tag in tags:
+                if not TAG.fullmatch(tag):
+                    raise InputError(
+                        f"{source.place(row.number)}: {excerpt(tag)} is not a label such as O, "
+                        "B-PER or I-PER"
+                    )
+        attributes = {
+            name: ["" if row.cells[k] == "_" else row.cells[k] for row in rows]
+            for name, k in layout.attributes.items()
+        }
+        layers = [tag_schemes.decode(tags) for tags in columns]
+        scheme = tag_schemes.scheme_of(chain(*columns))
+        yield Sentence(*_words(layout, rows, source), layers, scheme, attributes, preamble)
 
-    The first sentence shows which column is which.
-    """
-    columns = None
-    for rows in _blocks(source):
-        columns = columns or _find_columns(list(rows.values()))
-        for number, row in rows.items():
-            if len(row) != columns.width or not row[columns.word]:
+
+def _words(layout: Layout, rows: list[_Line], source: Source) -> Words:
+    misc = layout.misc
+    spaces = None if misc is None else ["SpaceAfter=No" not in row.cells[misc] for row in rows]
+    return Words([row.cells[layout.word] for row in rows], spaces, source.place(rows[0].number))
+
+
+def _sentences(source: Source) -> Iterator[tuple[Layout, list[_Line], list[str]]]:
+    """The layout, the rows of a sentence's words, and the comments before them."""
+    blocks = _blocks(source)
+    head = list(islice(blocks, _SENTENCES_FOR_LAYOUT))
+    layout = _layout(head)
+    if layout is None:
+        return
+    if head[0] and _is_heading(head[0][0], layout):
+        del head[0][0]
+        layout = _layout(head) or layout
+    preamble: list[str] = []
+    for block in chain(head, blocks):
+        rows: list[_Line] = []
+        for line in block:
+            if (layout.numbered or not rows) and _is_comment(line, layout):
+                preamble.append(line.text)
+            elif not _fits(line.cells, layout):
+                what = "a number, a word" if layout.numbered else "a word"
                 raise InputError(
-                    f"{source.place(number)}: expected a word and {columns.width} columns in all, "
-                    f"found {excerpt(' '.join(row))}"
+                    f"{source.place(line.number)}: expected {what} and {layout.width} columns in "
+                    f"all, found {excerpt(' '.join(line.cells))}"
                 )
-        if columns.word:  # CoNLL-U's multiword tokens (1-2) and empty nodes (1.1) are not words
-            rows = {number: row for number, row in rows.items() if row[0].isdigit()}
-        if not rows:
-            continue
-        pos, tags = (
-            None if k is None else ["" if row[k] == "_" else row[k] for row in rows.values()]
-            for k in (columns.pos, columns.tag)
-        )
-        entities = None if columns.label is None else _entities(rows, columns.label, source)
-        words = [row[columns.word] for row in rows.values()]
-        yield Sentence(words, entities, pos, tags, source.place(min(rows)))
+            # CoNLL-U's multiword tokens (1-2) and empty nodes (1.1) are not words.
+            elif not layout.numbered or line.cells[0].isdigit():
+                rows.append(line)
+        if rows:
+            yield layout, rows, preamble
+            preamble = []
 
 
-def _blocks(source: Source) -> Iterator[dict[int, list[str]]]:
-    rows: dict[int, list[str]] = {}
-    for number, line in enumerate(source.lines(), 1):
+def _blocks(source: Source) -> Iterator[list[_Line]]:
+    block: list[_Line] = []
+    for number, text in enumerate(source.lines(), 1):
         try:
-            source.check(line)
+            source.check(text)
         except ValueError as error:
             raise InputError(f"{source.place(number)}: {error}") from None
-        cells = line.rstrip(" \t").split("\t") if "\t" in line.strip() else split_words(line)
-        row = [cell.strip(" ") for cell in cells]
-        if not row or row[0] == "-DOCSTART-":
-            if rows:
-                yield rows
-            rows = {}
-        elif rows or not _is_comment(line, row):
-            rows[number] = row
-    if rows:
-        yield rows
-
-
-def _is_comment(line: str, row: list[str]) -> bool:
-    is_token = "\t" in line or (" = " not in line and _LABEL.fullmatch(row[-1]))
-    return line.startswith("#") and not is_token
-
-
-def _find_columns(rows: list[list[str]]) -> _Columns:
-    width = len(rows[0])
-    numbered = width > 2 and all(re.fullmatch(r"\d+([-.]\d+)?", row[0]) for row in rows)
-    word = int(numbered and (len(rows) > 1 or width == _CONLLU_COLUMNS))
-    labels = [k for k in range(word + 1, width) if _LABEL.fullmatch(rows[0][k])]
-    if word and width >= _CONLLU_COLUMNS:
-        return _Columns(width, word, max((k for k in labels if k > 8), default=None), 3, 4)
-    label = labels[-1] if labels else width - 1 if width > 1 else None
-    return _Columns(width, word, label, None, word + 1 if label and label > word + 1 else None)
-
-
-def _entities(
-    rows: dict[int, list[str]], column: int, source: Source
-) -> list[tuple[int, int, str]]:
-    entities: list[tuple[int, int, str]] = []
-    inside = None
-    for k, (number, row) in enumerate(rows.items()):
-        tag = row[column]
-        if not _LABEL.fullmatch(tag):
+        cells = _cells(text)
+        if block and cells[:1] in ([], [DOCUMENT_START]):
+            yield block
+            block = []
+        if cells:
+            block.append(_Line(number, text, cells))
+        if len(block) > _MAX_SENTENCE_LINES:
             raise InputError(
-                f"{source.place(number)}: {excerpt(tag)} is not a label such as O, B-PER or I-PER"
+                f"{source.place(block[0].number)}: a sentence has over {_MAX_SENTENCE_LINES:,} "
+                "lines; a blank line must follow each sentence"
             )
-        if tag[0] in "IEL" and tag[2:] == inside:
-            entities[-1] = (entities[-1][0], k + 1, tag[2:])
-        elif tag != "O":
-            entities.append((k, k + 1, tag[2:]))
-        inside = tag[2:] if tag[0] in "BI" else None
-    return entities
+    if block:
+        yield block
+
+
+def _cells(line: str) -> list[str]:
+    cells = line.rstrip(" \t").split("\t") if "\t" in line.strip() else split_words(line)
+    return [cell.strip(" ") for cell in cells]
+
+
+def _layout(head: list[list[_Line]]) -> Layout | None:
+    lines = [line for block in head for line in block if line.cells[0] != DOCUMENT_START]
+    if not lines:
+        return None
+    declared = re.match(r"#\s*global\.columns\s*=(.*)", lines[0].text)
+    sentences = [
+        rows
+        for block in head
+        if (rows := [x.cells for x in block if not x.text.startswith(("#", DOCUMENT_START))])
+    ]
+    return find_layout(sentences or [[lines[-1].cells]], declared[1].split() if declared else ())
+
+
+def _fits(cells: list[str], layout: Layout) -> bool:
+    return (
+        len(cells) == layout.width
+        and bool(cells[layout.word])
+        and (not layout.numbered or bool(TOKEN_ID.fullmatch(cells[0])))
+    )
+
+
+def _is_heading(line: _Line, layout: Layout) -> bool:
+    names = [cell.lower() for cell in line.cells]
+    labelled = any(map(TAG.fullmatch, line.cells[1:]))
+    tagged = not layout.labels and not {"pos", "upos", "tag", "tags"} & set(names)
+    return bool(_WORD_HEADINGS.intersection(names[:2])) and not labelled and not tagged
+
+
+def _is_comment(line: _Line, layout: Layout) -> bool:
+    """A line that starts with # is a token, such as a hashtag, if it has a token's columns."""
+    if not line.text.startswith("#"):
+        return line.cells[0] == DOCUMENT_START
+    return (
+        not _fits(line.cells, layout)
+        or " " in line.cells[0]
+        or " = " in line.text
+        or not all(TAG.fullmatch(line.cells[k]) for k in layout.labels[:1])
+    )
+
+
+def _looks_like_token(row: list[str]) -> bool:
+    if len(row) >= 10 and TOKEN_ID.fullmatch(row[0]):
+        return "_" in row[2:] and not any(" " in cell for cell in row[3:9])
+    tagged = any(TAG.fullmatch(cell) for cell in row[1:4]) or bool(row and TAG.fullmatch(row[-1]))
+    return 1 < len(row) < 7 and tagged and " " not in row[0] and "|||" not in row

@@ -24,7 +24,8 @@ def read_labelled(path: str, encoding: str | None = None) -> Iterator[tuple[Doc,
         if _is_docbin(path, source):
             yield from _stored(source, vocab)
             return
-        for words, entities, pos, tags, place in conll.read(source):
+        for words, _, place, layers, _, found, _ in conll.read(source):
+            entities, pos, tags = next(iter(layers), None), found.get("pos"), found.get("tag")
             if unknown := set(pos or ()) - UNIVERSAL_POS.keys():
                 raise InputError(f"{place}: {min(unknown)!r} is not a universal part of speech")
             doc = Doc(vocab, words=words, pos=pos, tags=tags)
