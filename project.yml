@@ -1,17 +1,20 @@
 title: "spacy-wordalign"
 description: >
   Trains and adapts word aligners. Set a variable after the folder, as in
-  `spacy project run train . --vars.train gold.tsv`. See docs/training.md.
+  `spacy project run train . --vars.train gold.tsv`. Write paths with forward slashes,
+  on Windows too.
 
 vars:
   # The run's folders are corpus/<name> and training/<name>.
   name: "aligner"
-  # A file of configs/, without ".cfg". "adapt" goes on from a preset.
+  # A file of configs/, without ".cfg". "adapt" fine-tunes a preset.
   config: "adapt"
   # The preset to start from. Empty: what the config says.
   preset: ""
-  # Changes to the config, as in "training.max_steps=100 components.word_aligner.device=cuda".
+  # Changes to the config, as in "training.max_steps=100 training.seed=1".
   overrides: ""
+  # The CUDA device to train on. -1 is the CPU.
+  gpu_id: -1
   # Gold, each as GOLD, or PAIRS,LINKS, or SOURCES,TARGETS,LINKS. No train: the sample in assets/.
   train: ""
   dev: ""
@@ -24,6 +27,10 @@ vars:
   gold_order: "source-target"
   source_lang: ""
   target_lang: ""
+  # For adapt: parallel text with no links, and its target side if that is a second file.
+  text: ""
+  target_text: ""
+  # The rest needs a clone of the repository, so `wordalign init` leaves it out.
   # For zero-shot and supervised: roen, enfr, zhen or jaen, and how many pairs to train on (0: all).
   pair: "roen"
   shots: 0
@@ -34,6 +41,8 @@ vars:
 workflows:
   train: [convert, fit, evaluate]
   few-shot: [convert-own, fit]
+  adapt: [fit-unlinked]
+  # The rest needs a clone of the repository, so `wordalign init` leaves it out.
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
   presets: [build-default, build-binaryalign, build-fast, build-semicrf]
@@ -44,60 +53,74 @@ workflows:
   semicrf-tables: [build-semicrf, paper-tables]
 
 # No command lists its outputs: Weasel would hash gigabytes of weights after every run.
+# Weasel leaves quotation marks in the arguments on Windows, and these modules take them off.
 commands:
   - name: "convert"
     help: "Convert your gold pairs, or else the sample, to corpus/<name>"
     script:
       - >-
-        python -m spacy_wordalign.training.prepare 'corpus/${vars.name}' --sample assets
-        --train '${vars.train}' --dev '${vars.dev}' --test '${vars.test}' --holdout ${vars.holdout}
-        --format '${vars.format}' --gold-base ${vars.gold_base} --gold-order '${vars.gold_order}'
-        --source-lang '${vars.source_lang}' --target-lang '${vars.target_lang}'
+        python -m spacy_wordalign.training.prepare "corpus/${vars.name}" --sample assets
+        --train "${vars.train}" --dev "${vars.dev}" --test "${vars.test}" --holdout ${vars.holdout}
+        --format "${vars.format}" --gold-base ${vars.gold_base} --gold-order "${vars.gold_order}"
+        --source-lang "${vars.source_lang}" --target-lang "${vars.target_lang}"
 
   - name: "convert-own"
     help: "Convert your gold pairs to corpus/<name>, and stop if none are given"
     script:
       - >-
-        python -m spacy_wordalign.training.prepare 'corpus/${vars.name}'
-        --train '${vars.train}' --dev '${vars.dev}' --test '${vars.test}' --holdout ${vars.holdout}
-        --format '${vars.format}' --gold-base ${vars.gold_base} --gold-order '${vars.gold_order}'
-        --source-lang '${vars.source_lang}' --target-lang '${vars.target_lang}'
+        python -m spacy_wordalign.training.prepare "corpus/${vars.name}"
+        --train "${vars.train}" --dev "${vars.dev}" --test "${vars.test}" --holdout ${vars.holdout}
+        --format "${vars.format}" --gold-base ${vars.gold_base} --gold-order "${vars.gold_order}"
+        --source-lang "${vars.source_lang}" --target-lang "${vars.target_lang}"
 
   - name: "fit"
     help: "Train training/<name>/model-best, and print the scores before and after"
     script:
       - >-
-        python -m spacy_wordalign.training.train 'configs/${vars.config}.cfg' 'corpus/${vars.name}'
-        'training/${vars.name}' --preset '${vars.preset}' --overrides '${vars.overrides}'
+        python -m spacy_wordalign.training.train "configs/${vars.config}.cfg" "corpus/${vars.name}"
+        "training/${vars.name}" --preset "${vars.preset}" --overrides '${vars.overrides}'
+        --gpu-id ${vars.gpu_id}
 
   - name: "evaluate"
     help: "Load training/<name>/model-best and score it on the dev pairs"
     script:
       - >-
-        python -m spacy wordalign evaluate 'corpus/${vars.name}/dev.spacy'
-        --model 'training/${vars.name}/model-best'
+        python -m spacy_wordalign.cli.in_project evaluate "corpus/${vars.name}/dev.spacy"
+        --model "training/${vars.name}/model-best"
 
+  - name: "fit-unlinked"
+    help: "Learn training/<name>.safetensors from parallel text with no links"
+    script:
+      - >-
+        python -m spacy_wordalign.cli.in_project adapt -o "training/${vars.name}.safetensors"
+        --source "${vars.text}" --target "${vars.target_text}" --preset "${vars.preset}"
+        --input-format "${vars.format}"
+        --source-lang "${vars.source_lang}" --target-lang "${vars.target_lang}"
+
+  # The rest needs a clone of the repository, so `wordalign init` leaves it out.
   - name: "fit-zero-shot"
     help: "Train on Alibi alone, and test on a whole classic set"
     script:
       - >-
-        python -m scripts.experiments.splits 'corpus/zero-shot-${vars.pair}' --zero-shot
-        --pair '${vars.pair}' --holdout ${vars.holdout}
+        python -m scripts.experiments.splits "corpus/zero-shot-${vars.pair}" --zero-shot
+        --pair "${vars.pair}" --holdout ${vars.holdout}
       - >-
-        python -m spacy_wordalign.training.train 'configs/${vars.zero_shot_config}.cfg'
-        'corpus/zero-shot-${vars.pair}' 'training/zero-shot-${vars.pair}' --fresh
-        --preset '${vars.preset}' --overrides '${vars.overrides}'
+        python -m spacy_wordalign.training.train "configs/${vars.zero_shot_config}.cfg"
+        "corpus/zero-shot-${vars.pair}" "training/zero-shot-${vars.pair}" --fresh
+        --preset "${vars.preset}" --overrides '${vars.overrides}'
+        --gpu-id ${vars.gpu_id}
 
   - name: "fit-supervised"
     help: "Train on the first pairs of a classic set, and test on the rest"
     script:
       - >-
-        python -m scripts.experiments.splits 'corpus/${vars.pair}-${vars.shots}'
-        --pair '${vars.pair}' --shots ${vars.shots} --holdout ${vars.holdout}
+        python -m scripts.experiments.splits "corpus/${vars.pair}-${vars.shots}"
+        --pair "${vars.pair}" --shots ${vars.shots} --holdout ${vars.holdout}
       - >-
-        python -m spacy_wordalign.training.train 'configs/${vars.config}.cfg'
-        'corpus/${vars.pair}-${vars.shots}' 'training/${vars.pair}-${vars.shots}'
-        --preset '${vars.preset}' --overrides '${vars.overrides}'
+        python -m spacy_wordalign.training.train "configs/${vars.config}.cfg"
+        "corpus/${vars.pair}-${vars.shots}" "training/${vars.pair}-${vars.shots}"
+        --preset "${vars.preset}" --overrides '${vars.overrides}'
+        --gpu-id ${vars.gpu_id}
 
   - name: "fetch"
     help: "Download public corpora to WORDALIGN_DATA (default: data), and verify their hashes"

@@ -1,1 +1,1 @@
-"""The corpus reader and scorer, and the commands behind `project.yml`."""
+"""The corpus reader and scorer, and what `project.yml` and `wordalign train` run."""

@@ -12,6 +12,8 @@ from safetensors.torch import load_file, save_file
 from spacy.language import Language
 from thinc.api import Model, PyTorchShim, xp2torch
 
+from ..formats.sink import replacing
+
 FORMAT_VERSION = 1
 
 
@@ -54,9 +56,8 @@ class Checkpoints:
         for key, node, name in _thinc_weights(self.nlp):
             weights[key] = xp2torch(node.get_param(name)).cpu().clone()
         save_file({key: x.contiguous() for key, x in weights.items()}, self._file(progress.step))
-        partial = self._progress_file.with_suffix(".part")
-        partial.write_text(json.dumps(asdict(progress)), encoding="utf-8")
-        partial.replace(self._progress_file)
+        with replacing(self._progress_file) as draft:
+            draft.write_text(json.dumps(asdict(progress)), encoding="utf-8")
         needed = {self._file(progress.step), self._file(progress.best["step"])}
         for file in set(self.folder.glob("step-*.safetensors")) - needed:
             file.unlink()

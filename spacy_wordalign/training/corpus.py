@@ -19,14 +19,14 @@ from ..formats import Record, read_records
 def create_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
     """Read the first `limit` gold pairs, or all, from any format that has links.
 
-    Unlike `spacy.Corpus.v1`, this gives the predicted Doc its target and the gold's own tokens.
+    Unlike `spacy.Corpus.v1`, this always gives the predicted Doc its target and the gold's tokens.
     """
-    if path is None:
-        raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
     if limit < 0:
         raise InputError(f"The corpus's limit must be 0, for no limit, or more, not {limit}.")
 
     def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
         for reference in islice(_references(Path(path), nlp.vocab), limit or None):
             yield Example(unlinked_pair(reference), reference)
 

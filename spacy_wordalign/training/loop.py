@@ -1,19 +1,21 @@
-"""spaCy's training loop, changed where fine-tuning needs it.
+"""spaCy's training loop, wrapped for fine-tuning.
 
-It scores the weights before the first update and after the last, saves only what trains, and
-goes on from its last checkpoint. It reads the same [training] section as `spacy train`.
+spaCy makes the updates. The scoring is done here, so that it also happens before the first update
+and after the last, and so that a stopped run can resume.
 """
 
 import math
+import random
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, repeat
+from itertools import count, islice
 from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
-from spacy.training.loop import create_evaluation_callback, create_train_batches, subdivide_batch
+from spacy.training.loop import train_while_improving
 
 from ..errors import InputError
 from .checkpoints import Checkpoints, Progress
@@ -22,29 +24,32 @@ ExampleReader = Callable[[Language], Iterable[Example]]
 
 
 class Loop:
+    """`settings` is a config's resolved [training] section."""
+
     def __init__(
         self, nlp: Language, settings: dict[str, Any], train: ExampleReader, dev: ExampleReader
     ) -> None:
         self.nlp = nlp
         self.settings = settings
-        self.train = train
-        self._score = create_evaluation_callback(nlp, dev, settings["score_weights"])
-        self._losses = dict.fromkeys(nlp.pipe_names, 0.0)
+        self.train, self.dev = train, dev
+        self.examples_seen = 0
+        self._losses: Counter[str] = Counter()
         self._words = 0
         self._started = time.monotonic()
 
     def evaluate(self, epoch: int, step: int) -> dict[str, Any]:
         """The dev scores and the losses since the last call, in the form that loggers take."""
-        score, scores = self._score()
+        scores = {k: x for k, x in self.nlp.evaluate(self.dev(self.nlp)).items() if x is not None}
         if "align_aer" not in scores:
             raise InputError("The dev set gave no alignment score, so no model can be chosen.")
-        losses, self._losses = self._losses, dict.fromkeys(self._losses, 0.0)
+        weights = self.settings["score_weights"]
+        losses, self._losses = self._losses, Counter()
         return {
             "epoch": epoch,
             "step": step,
-            "score": score,
+            "score": sum(x * weights[key] for key, x in scores.items() if weights.get(key)),
             "other_scores": scores,
-            "losses": {name: float(loss) for name, loss in losses.items()},
+            "losses": {name: float(losses[name]) for name in self.nlp.pipe_names},
             "checkpoints": [],
             "seconds": int(time.monotonic() - self._started),
             "words": self._words,
@@ -77,41 +82,51 @@ class Loop:
             if step > progress.step:
                 checkpoint(epoch, step)
         except FloatingPointError as error:
-            print(f"Stopped early: {error}. Try a lower learn rate.", file=sys.stderr)
+            print(
+                f"Stopped early, with the best model so far: {str(error).rstrip('.')}. "
+                "Try a lower learning rate.",
+                file=sys.stderr,
+            )
         finally:
             close_log()
 
     def _updates(self, done: int) -> Iterator[tuple[int, int]]:
         """Update once a batch, after the first `done`, and yield the epoch and the step."""
-        settings = self.settings
-        batches = create_train_batches(
-            self.nlp, self.train, settings["batcher"], settings["max_epochs"]
-        )
-        dropout = settings["dropout"]
-        dropouts = repeat(dropout) if isinstance(dropout, int | float) else dropout
-        for step, (epoch, batch) in enumerate(islice(batches, settings["max_steps"] or None)):
-            drop = next(dropouts)
-            if step >= done:
-                if settings["before_update"]:
-                    settings["before_update"](self.nlp, {"step": step, "epoch": epoch})
-                self._update(batch, drop)
-                yield epoch, step + 1
+        settings, callback = self.settings, self.settings["before_update"]
+        batches = islice(self._batches(), settings["max_steps"] or None)
+        for _ in islice(batches, done):
             settings["optimizer"].step_schedules()
 
-    def _update(self, batch: list[Example], drop: float) -> None:
-        frozen = self.settings["frozen_components"]
-        for part in subdivide_batch(batch, self.settings["accumulate_gradient"]):
-            self.nlp.update(
-                part,
-                drop=drop,
-                losses=self._losses,
-                sgd=False,  # type: ignore[arg-type]
-                exclude=frozen,
-                annotates=self.settings["annotating_components"],
-            )
-        if not all(map(math.isfinite, self._losses.values())):
-            raise FloatingPointError("the loss is not finite")
-        for name, pipe in self.nlp.pipeline:
-            if name not in frozen and getattr(pipe, "is_trainable", False):
-                pipe.finish_update(self.settings["optimizer"])  # type: ignore[attr-defined]
-        self._words += sum(map(len, batch))
+        def before_update(nlp: Language, info: dict[str, Any]) -> None:
+            callback(nlp, info | {"step": done + info["step"]})
+
+        for batch, info, _ in train_while_improving(
+            self.nlp,
+            settings["optimizer"],
+            batches,
+            evaluate=lambda: (0.0, {}),
+            eval_frequency=sys.maxsize,
+            patience=0,
+            max_steps=0,
+            dropout=settings["dropout"],
+            accumulate_gradient=settings["accumulate_gradient"],
+            exclude=settings["frozen_components"],
+            annotating_components=settings["annotating_components"],
+            before_update=before_update if callback else None,
+        ):
+            if not all(map(math.isfinite, info["losses"].values())):
+                raise FloatingPointError("the loss is not finite")
+            self._losses.update(info["losses"])
+            info["losses"].clear()
+            self._words += sum(map(len, batch))
+            yield info["epoch"], done + info["step"] + 1
+
+    def _batches(self) -> Iterator[tuple[int, list[Example]]]:
+        """As in spaCy, a `max_epochs` of 0 is no limit, and -1 streams the corpus unshuffled."""
+        epochs = self.settings["max_epochs"]
+        examples = list(self.train(self.nlp)) if epochs >= 0 else []
+        for epoch in range(epochs) if epochs > 0 else count():
+            random.shuffle(examples)
+            for batch in self.settings["batcher"](examples or self.train(self.nlp)):
+                self.examples_seen += len(batch)
+                yield epoch, batch

@@ -1,12 +1,13 @@
 """Gold files in any format, converted to a folder of train.spacy, dev.spacy and test.spacy."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ..errors import InputError
-from ..formats import Record, read_records, write_records
+from ..formats import Record, write_records
+from ..formats.reading import PairInput
 from .command import run
 from .corpus import gold_records
 
@@ -40,18 +41,23 @@ def write_corpus(
     for name, records in (("train", train), ("dev", dev), ("test", test)):
         path = output / f"{name}.spacy"
         if records:
-            print(f"{path}: {write_records(path, records)} pairs")
+            write_records(path, records)
         else:
             path.unlink(missing_ok=True)
+    print(f"Pairs: {len(train)} to train on, {len(dev)} dev, {len(test)} test.")
 
 
-def _read(files: str, **options: Any) -> Iterator[Record]:
-    """Read `PAIRS`, `PAIRS,LINKS` or `SOURCES,TARGETS,LINKS`."""
+def gold_input(files: str, like: PairInput) -> PairInput:
+    """`GOLD`, `PAIRS,LINKS` or `SOURCES,TARGETS,LINKS`, to be read with the options of `like`."""
     path, *others = [files] if Path(files).exists() else files.split(",")
     if len(others) > 2:
         raise InputError(f"Expected GOLD, PAIRS,LINKS or SOURCES,TARGETS,LINKS, not {files!r}.")
-    options.update(zip(("links_path", "target_path"), reversed(others), strict=False))
-    return gold_records(read_records(path, **options), files)
+    target, links = [None, None, *others][-2:]
+    return replace(like, path=path, target_path=target, links_path=links)
+
+
+def read_gold(gold: PairInput | None) -> list[Record]:
+    return list(gold_records(gold.read(), str(gold.path))) if gold else []
 
 
 def main(
@@ -77,14 +83,15 @@ def main(
         train, dev = str(sample / "sample-train.jsonl"), dev or str(sample / "sample-dev.jsonl")
     if gold_order not in ("source-target", "target-source"):
         raise InputError(f"The gold order is source-target or target-source, not {gold_order!r}.")
-    options = {
-        "format": format or None,
-        "gold_base": gold_base,
-        "gold_reversed": gold_order == "target-source",
-        "source_lang": source_lang or None,
-        "target_lang": target_lang or None,
-    }
-    sets = [list(_read(files, **options)) if files else [] for files in (train, dev, test)]
+    options = PairInput(
+        train,
+        format=format or None,
+        gold_base=gold_base,
+        gold_reversed=gold_order == "target-source",
+        source_lang=source_lang or None,
+        target_lang=target_lang or None,
+    )
+    sets = [read_gold(gold_input(x, options) if x else None) for x in (train, dev, test)]
     write_corpus(output, *sets, holdout=holdout)
 
 

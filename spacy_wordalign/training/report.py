@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 
+from ..formats.printed_table import format_table
 from ..links import TokenTexts
 from .scorer import SCORE_KEYS
 
@@ -16,12 +17,14 @@ def compare(
     trained_on: Set[TokenTexts],
 ) -> str:
     """A table for the set `name`, which is "dev" or "test"."""
+    rows = [
+        [title, *(f"{100 * scores[key]:.2f}" for key in SCORE_KEYS)]
+        for title, scores in (("before", before), ("after", after))
+    ]
     lines = [
         f"Scores on {len(pairs)} {name} pairs",
-        " " * 8 + "".join(f"{title:>8}" for title in ("AER", "P", "R", "F1")),
+        format_table(["%", "AER", "P", "R", "F1"], rows),
     ]
-    for title, scores in (("before", before), ("after", after)):
-        lines.append(f"{title:8}" + "".join(f"{100 * scores[key]:8.2f}" for key in SCORE_KEYS))
     if seen := sum(pair in trained_on for pair in pairs):
         lines.append(f"{seen} of these were trained on, so 'after' overstates the gain.")
     elif name == "dev":

@@ -1,40 +1,43 @@
-"""Train a config, and leave the best pipeline seen in OUTPUT/model-best."""
+"""Train a config, and save the best model seen."""
 
 import hashlib
 import json
 import shlex
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import create_before_to_disk_callback, update_meta
 from spacy.util import load_config, registry, resolve_dot_names
 from thinc.api import Config
 
 from ..errors import InputError
+from ..formats.sink import replacing
 from ..links import TokenTexts, WordAlignment
 from .checkpoints import Checkpoints, Progress
 from .command import run
 from .corpus import create_corpus
 from .loop import ExampleReader, Loop
+from .output import aligners, save_output
 from .report import compare
 from .scorer import SCORE_KEYS
 
 _UNKNOWN_SHARE = 0.05
 
 
-def train(config: Config, output: Path, test: Path | None = None) -> None:
-    """Train, print the scores before and after, and write them to `scores.json`.
+def train(
+    config: Config, output: Path, unfinished: Path, test: Path | None = None, gpu_id: int = -1
+) -> dict[str, Any]:
+    """Train, save the best model as `output`, and print and return the scores before and after.
 
-    An earlier `model-best` stays until its successor is whole. The same config and data go on
-    from a stopped run's last checkpoint. `test` is scored at both ends, and chooses nothing.
+    Checkpoints go in the folder `unfinished`, from which the same config and data resume a stopped
+    run. `test` is scored at both ends, and chooses nothing.
     """
-    nlp = init_nlp(config)
+    nlp = _initialize(config, gpu_id)
     filled = nlp.config.interpolate()
     # The saved pipeline's `resume_training` reads this section without filling in its variables.
     nlp.config["training"]["optimizer"] = filled["training"]["optimizer"]
@@ -45,16 +48,18 @@ def train(config: Config, output: Path, test: Path | None = None) -> None:
         sets["test"] = create_corpus(test)
     gold = {name: [eg.reference._.alignment for eg in read(nlp)] for name, read in sets.items()}
     words = {name: [links.words for links in alignments] for name, alignments in gold.items()}
+    if empty := [name for name in sets if not gold[name]]:
+        raise InputError(f"The {empty[0]} set has no pairs.")
     _check_script(nlp, words["train"])
 
     def score_test() -> dict[str, float]:
         return nlp.evaluate(sets["test"](nlp)) if test else {}
 
     loop = Loop(nlp, settings, sets["train"], sets["dev"])
-    checkpoints = Checkpoints(output / "unfinished", nlp)
+    checkpoints = Checkpoints(unfinished, nlp)
     run_id = _identify(filled, gold)
     if progress := checkpoints.progress(run_id):
-        print(f"Going on from step {progress.step}. Delete {checkpoints.folder} to start again.")
+        print(f"Resuming from step {progress.step}. Delete {checkpoints.folder} to start again.")
         checkpoints.restore(progress.step)
     else:
         checkpoints.clear()
@@ -63,14 +68,20 @@ def train(config: Config, output: Path, test: Path | None = None) -> None:
         checkpoints.save(progress)
     loop.run(progress, checkpoints)
     _report_reduced_gold(nlp)
+    if loop.examples_seen < len(gold["train"]):
+        print(
+            f"The run ended after {loop.examples_seen} of the {len(gold['train'])} training "
+            "pairs. More steps would use the rest."
+        )
 
     best_step = progress.best["step"]
     checkpoints.restore(best_step)
     results = {"dev": (progress.start["other_scores"], progress.best["other_scores"])}
     if test:
         results["test"] = (progress.start_test, score_test())
-    update_meta(settings, nlp, progress.best)
-    _publish(create_before_to_disk_callback(settings["before_to_disk"])(nlp), output / "model-best")
+    best = progress.best["other_scores"]
+    nlp.meta["performance"] = {key: best[key] for key in settings["score_weights"] if key in best}
+    save_output(settings["before_to_disk"](nlp) if settings["before_to_disk"] else nlp, output)
     scores: dict[str, Any] = {"version": 1, "best_step": best_step, "steps": progress.step}
     for name, (before, after) in results.items():
         print("\n" + compare(name, before, after, words[name], set(words["train"])))
@@ -79,19 +90,30 @@ def train(config: Config, output: Path, test: Path | None = None) -> None:
             "before": {key: before[key] for key in SCORE_KEYS},
             "after": {key: after[key] for key in SCORE_KEYS},
         }
-    (output / "scores.json").write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
     checkpoints.clear()
     which = f"step {best_step}" if best_step else "the starting point, which no later step beat"
-    print(f"\n{output / 'model-best'} holds the weights of {which}.")
+    print(f"\n{output} holds the weights of {which}.")
+    return scores
 
 
-def _aligners(nlp: Language) -> list[Any]:
-    names = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory == "word_aligner"]
-    return [nlp.get_pipe(name) for name in names]
+def _initialize(config: Config, gpu_id: int) -> Language:
+    """The aligner needs only torch to use a GPU. Other components use it if CuPy is installed."""
+    config = config.copy()
+    components = config["components"].items()
+    names = [name for name, block in components if block.get("factory") == "word_aligner"]
+    if gpu_id >= 0:
+        spacy.prefer_gpu(gpu_id)
+        for name in names:
+            config["components"][name]["device"] = f"cuda:{gpu_id}"
+    nlp = init_nlp(config, use_gpu=gpu_id)
+    # The saved pipeline must load on a machine that lacks the device that trained it.
+    for name in names:
+        nlp.get_pipe_config(name)["device"] = nlp.get_pipe_meta(name).default_config["device"]  # type: ignore[index]
+    return nlp
 
 
 def _report_reduced_gold(nlp: Language) -> None:
-    for module in (aligner.module for aligner in _aligners(nlp)):
+    for module in (aligner.module for aligner in aligners(nlp)):
         if total := getattr(module, "gold_links", 0):
             print(
                 f"No semi-CRF path could express {module.reduced_links} of the {total} gold links "
@@ -100,37 +122,25 @@ def _report_reduced_gold(nlp: Language) -> None:
 
 
 def _check_script(nlp: Language, pairs: Sequence[TokenTexts]) -> None:
-    for aligner in _aligners(nlp):
+    for aligner in aligners(nlp):
         for side, name in enumerate(("source", "target")):
             share = aligner.unknown_share([word for pair in pairs for word in pair[side]])
             if share > _UNKNOWN_SHARE:
                 print(
                     f"Warning: the encoder reads {share:.0%} of the {name} words as unknown. It "
-                    "may not know their script, which training cannot mend: use one that does.",
+                    "may not know their script. `wordalign adapt` can learn such words.",
                     file=sys.stderr,
                 )
 
 
 def _identify(config: Config, gold: dict[str, list[WordAlignment]]) -> str:
-    digest = hashlib.sha256(config.to_str().encode())
+    """The corpora count by their content, and not by where they lie."""
+    settings = {key: x for key, x in config.items() if key not in ("paths", "corpora")}
+    digest = hashlib.sha256(Config(settings).to_str().encode())
     for name, alignments in gold.items():
         for links in alignments:
             digest.update(json.dumps([name, links.words, links.to_pharaoh()]).encode())
     return digest.hexdigest()
-
-
-def _publish(nlp: Language, path: Path) -> None:
-    new, old = path.with_suffix(".new"), path.with_suffix(".old")
-    shutil.rmtree(new, ignore_errors=True)
-    try:
-        nlp.to_disk(new)
-        if path.exists():
-            shutil.rmtree(old, ignore_errors=True)
-            path.rename(old)
-        new.rename(path)
-        shutil.rmtree(old, ignore_errors=True)
-    finally:
-        shutil.rmtree(new, ignore_errors=True)
 
 
 def _parse_overrides(text: str) -> dict[str, Any]:
@@ -146,6 +156,13 @@ def _parse_overrides(text: str) -> dict[str, Any]:
     return overrides
 
 
+def corpus_paths(corpus: Path) -> tuple[dict[str, Any], Path | None]:
+    """The config's settings for a folder that `write_corpus` wrote, and its test file if any."""
+    paths = {f"paths.{name}": str(corpus / f"{name}.spacy") for name in ("train", "dev")}
+    test = corpus / "test.spacy"
+    return paths, test if test.exists() else None
+
+
 def main(
     config: Path,
     corpus: Path,
@@ -153,13 +170,14 @@ def main(
     preset: str = "",
     overrides: str = "",
     fresh: bool = False,
+    gpu_id: int = -1,
 ) -> None:
     """Train CONFIG on CORPUS, a folder with train.spacy, dev.spacy and perhaps test.spacy.
 
     --overrides changes settings, as in 'training.max_steps=100 training.seed=1'. --fresh
     ignores the config's `start_from`, so that no preset's training data plays a part.
     """
-    settings = {f"paths.{name}": str(corpus / f"{name}.spacy") for name in ("train", "dev")}
+    settings, test = corpus_paths(corpus)
     if preset:
         settings["components.word_aligner.preset"] = preset
     settings |= _parse_overrides(overrides)
@@ -167,8 +185,9 @@ def main(
     if fresh:
         for arguments in loaded.get("initialize", {}).get("components", {}).values():
             arguments.pop("start_from", None)
-    test = corpus / "test.spacy"
-    train(loaded, output, test if test.exists() else None)
+    scores = train(loaded, output / "model-best", output / "unfinished", test, gpu_id)
+    with replacing(output / "scores.json") as draft:
+        draft.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

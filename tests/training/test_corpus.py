@@ -37,4 +37,4 @@ def test_missing_gold_is_named(tmp_path):
     with pytest.raises(ValueError, match="Doc 1.*store_user_data"):
         list(create_corpus(tmp_path)(NLP))
     with pytest.raises(ValueError, match="paths.train"):
-        create_corpus(None)
+        list(create_corpus(None)(NLP))

@@ -1,18 +1,21 @@
 import json
+import runpy
 import shutil
 import sys
-from importlib import import_module
+import warnings
 from pathlib import Path
 
 import pytest
 import spacy
-import typer
+import torch
 import weasel.cli.run
+import weasel.util.commands
 from spacy.language import Language
 
 from spacy_wordalign import WordAligner
-from spacy_wordalign.cli import app as wordalign
-from spacy_wordalign.training import loop, prepare, train
+from spacy_wordalign.layers.optimizer import _current
+from spacy_wordalign.presets import read_blueprint
+from spacy_wordalign.training import prepare, train
 from spacy_wordalign.training.checkpoints import Checkpoints, Progress
 from spacy_wordalign.training.corpus import create_corpus
 
@@ -37,29 +40,30 @@ def project(tmp_path, tiny_config, monkeypatch):
     config.to_disk("configs/tiny.cfg")
     shutil.copy(ROOT / "project.yml", ".")
     shutil.copytree(ROOT / "assets", "assets")
-    Path("my gold.tsv").write_text(GOLD)
-    prepare.main(Path("two"), train="my gold.tsv", holdout=0)
+    Path("l'or 1.tsv").write_text(GOLD)
+    prepare.main(Path("two"), train="l'or 1.tsv", holdout=0)
 
 
-@pytest.fixture
-def run_project(project, monkeypatch):
+@pytest.fixture(params=["posix", "windows"])
+def run_project(request, project, monkeypatch):
     """Run a workflow through Weasel, with its commands in this process to save their start-up."""
 
     def run_command(command, capture):
         python, flag, module, *args = command
         assert (python, flag) == (sys.executable, "-m")
-        if module == "spacy":
-            wordalign(args[1:], standalone_mode=False)
-        else:
-            app = typer.Typer()
-            app.command()(import_module(module).main)
-            app(args, standalone_mode=False)
+        monkeypatch.setattr(sys, "argv", [module, *args])
+        with pytest.raises(SystemExit) as ended, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* found in sys.modules")
+            runpy.run_module(module, run_name="__main__")
+        if ended.value.code:
+            raise ended.value
 
     def run(workflow, **variables):
         overrides = {f"vars.{key}": value for key, value in variables.items()}
         weasel.cli.run.project_run(Path.cwd(), workflow, overrides=overrides)
 
     monkeypatch.setattr(weasel.cli.run, "run_command", run_command)
+    monkeypatch.setattr(weasel.util.commands, "is_windows", request.param == "windows")
     return run
 
 
@@ -75,9 +79,10 @@ def saved_f1():
 
 def test_the_train_workflow_runs_on_the_sample(run_project, capsys):
     run_project("train", config="tiny", overrides="training.max_steps=2 training.seed=1")
-    output, warnings = capsys.readouterr()
+    output, errors = capsys.readouterr()
     assert "Scores on 30 dev pairs" in output and "chose the model" in output
-    assert "target words as unknown" in warnings and "source words" not in warnings
+    assert "ended after 4 of the 100 training pairs" in output and "Macro" in output
+    assert "target words as unknown" in errors and "source words" not in errors
     assert {path.name for path in Path("training/aligner").iterdir()} == {
         "model-best",
         "scores.json",
@@ -88,14 +93,25 @@ def test_few_shot_adapts_a_preset_and_leaves_it_untouched(run_project, tiny_pipe
     spacy.load(tiny_pipeline).get_pipe("word_aligner").save_preset("tiny.safetensors")
     preset = Path("tiny.safetensors").read_bytes()
     shutil.copy(ROOT / "configs/adapt.cfg", "configs")
-    gold = {"train": "my gold.tsv", "test": "assets/sample-dev.jsonl"}
+    gold = {"train": "l'or 1.tsv", "test": "assets/sample-dev.jsonl"}
     run_project("few-shot", preset="tiny.safetensors", overrides="training.max_steps=2", **gold)
     output = capsys.readouterr().out
     assert "1 of the 2 pairs are held out" in output and "Scores on 30 test pairs" in output
     assert Path("tiny.safetensors").read_bytes() == preset
     adapted = spacy.load("training/aligner/model-best")
-    examples = list(create_corpus(Path("my gold.tsv"))(adapted))
+    examples = list(create_corpus(Path("l'or 1.tsv"))(adapted))
     assert adapted.update(examples, sgd=adapted.resume_training())["word_aligner"] > 0
+
+
+def test_the_adapt_workflow_writes_a_preset(run_project, tiny_preset):
+    Path("l'or 2.txt").write_text("a red car ||| une voiture rouge\nThe dog ||| Le chien\n" * 20)
+    run_project("adapt", text="l'or 2.txt", preset=tiny_preset.as_posix(), name="my own")
+    assert read_blueprint(Path("training/my own.safetensors")).lexical is not None
+
+
+def test_a_backslash_that_weasel_misread_is_named(run_project):
+    with pytest.raises(SystemExit, match="forward slashes"):
+        run_project("convert", train=r"data\new.tsv")
 
 
 def test_training_improves_and_the_last_step_is_scored(project, capsys):
@@ -118,21 +134,26 @@ def test_a_worse_model_is_never_the_best(project, capsys):
     assert "the starting point" in capsys.readouterr().out
 
 
-def test_a_stopped_run_goes_on(project, monkeypatch, capsys):
-    update, batches = loop.Loop._update, []
+def test_a_stopped_run_resumes_at_its_place_in_the_schedule(project, monkeypatch, capsys):
+    config = spacy.util.load_config("configs/tiny.cfg")
+    schedule = {"initial_rate": 0.01, "warmup_steps": 0, "total_steps": 50}
+    config["training"]["optimizer"]["learn_rate"] = {"@schedules": "warmup_linear.v1"} | schedule
+    config.to_disk("configs/tiny.cfg")
+    finish_update, rates = WordAligner.finish_update, []
 
-    def stop_once(self, batch, drop):
-        batches.append(batch)
-        if len(batches) == 23:
+    def stop_once(self, optimizer):
+        rates.append(_current(optimizer, "learn_rate"))
+        if len(rates) == 23:
             raise KeyboardInterrupt
-        update(self, batch, drop)
+        finish_update(self, optimizer)
 
-    monkeypatch.setattr(loop.Loop, "_update", stop_once)
+    monkeypatch.setattr(WordAligner, "finish_update", stop_once)
     with pytest.raises(KeyboardInterrupt):
         fit()
     reached = json.loads(Path("out/unfinished/progress.json").read_text())["best"]["score"]
-    assert fit()["steps"] == 25 and len(batches) == 23 + 5
-    assert "Going on from step 20" in capsys.readouterr().out
+    assert fit()["steps"] == 25 and len(rates) == 23 + 5
+    assert rates[23] == rates[20] < rates[19]
+    assert "Resuming from step 20" in capsys.readouterr().out
     assert saved_f1() >= reached > 0
 
 
@@ -149,7 +170,7 @@ def test_a_failed_run_leaves_the_earlier_model(project, monkeypatch, capsys):
         fit("training.max_steps=2")
     assert before and all(path.read_bytes() == data for path, data in before.items())
     assert fit("training.max_steps=1")["steps"] == 1
-    assert "Going on" not in capsys.readouterr().out
+    assert "Resuming" not in capsys.readouterr().out
 
 
 def test_a_semi_crf_reports_the_gold_that_it_cannot_express(project, tiny_config, capsys):
@@ -185,6 +206,23 @@ def test_a_loss_that_is_not_finite_ends_the_run(project, monkeypatch, capsys):
     monkeypatch.setattr(WordAligner, "update", diverge)
     assert fit()["best_step"] == 0
     assert "not finite" in capsys.readouterr().err
+
+
+def test_a_gradient_that_is_not_finite_ends_the_run_with_its_best_model(
+    project, monkeypatch, capsys
+):
+    finish_update, steps = WordAligner.finish_update, []
+
+    def overflow(self, optimizer):
+        steps.append(optimizer)
+        if len(steps) == 23:
+            next(x for x in self.module.parameters() if x.grad is not None).grad.fill_(torch.inf)
+        finish_update(self, optimizer)
+
+    monkeypatch.setattr(WordAligner, "finish_update", overflow)
+    scores = fit()
+    assert scores["steps"] == 20 and saved_f1() == scores["dev"]["after"]["align_f"] > 0
+    assert "Stopped early" in capsys.readouterr().err
 
 
 def test_a_fresh_run_ignores_the_preset_that_the_config_starts_from(project):
