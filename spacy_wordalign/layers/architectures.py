@@ -1,83 +1,61 @@
 """The registered architectures. docs/models.md explains each setting."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from inspect import Parameter, Signature, signature
 from typing import Any
 
 from spacy.util import registry
 from thinc.api import Model
 
-from ..nn.blueprint import Blueprint, EncoderSettings
+from ..nn.blueprint import REGISTERED_NAMES, Blueprint, EncoderSettings, setting_parameters
 from .wrapper import wrap
 
-_LABSE = EncoderSettings("sentence-transformers/LaBSE", layers=6)
+_LABSE = "sentence-transformers/LaBSE"
 
 
-@registry.architectures("spacy-wordalign.Encoder.v1")
-def build_encoder(
-    name: str,
-    layers: int | None = None,
-    rank: int = 8,
-    tuned_layers: int | None = None,
-    tune_embeddings: bool = False,
-    dropout: float = 0.0,
-    lowercase: bool = False,
-    rate_scale: float | None = None,
-    int8: bool = False,
-    revision: str | None = None,
-    plain_forms: bool = False,
-) -> EncoderSettings:
-    return EncoderSettings(**locals())
+def _with_signature(function: Any, stated: Signature) -> Any:
+    """spaCy validates a config, and fills in its defaults, by the function's signature."""
+    function.__signature__ = stated
+    function.__annotations__ = {name: x.annotation for name, x in stated.parameters.items()}
+    function.__annotations__["return"] = stated.return_annotation
+    return function
 
 
-@registry.architectures("spacy-wordalign.OnePass.v1")
-def build_onepass(
-    encoder: EncoderSettings | str | None = None,
-    taps: list[int] | None = None,
-    channels: int = 48,
-    blocks: int = 3,
-    dropout: float = 0.1,
-    possible: str = "mask",
-) -> Model:
-    return _build("onepass", **locals())
+def build_encoder(*args: Any, **settings: Any) -> EncoderSettings:
+    return EncoderSettings(*args, **settings)
 
 
-@registry.architectures("spacy-wordalign.BinaryAlign.v1")
-def build_binaryalign(
-    encoder: EncoderSettings | str | None = None,
-    aggregate: str = "max",
-    merge: str = "average",
-    possible: str = "negative",
-    dropout: float = 0.1,
-    marked_words: int | None = None,
-    marked_layers: int | None = None,
-    doubt: float | None = None,
-    taps: list[int] | None = None,
-    channels: int = 48,
-    blocks: int = 3,
-) -> Model:
-    return _build("binaryalign", **locals())
+_with_signature(
+    build_encoder, signature(EncoderSettings).replace(return_annotation=EncoderSettings)
+)
+registry.architectures.register("spacy-wordalign.Encoder.v1", func=build_encoder)
 
 
-@registry.architectures("spacy-wordalign.SemiCRF.v1")
-def build_semicrf(
-    encoder: EncoderSettings | str | None = None,
-    max_span: int = 3,
-    span_width: int | None = 64,
-    hidden: int = 64,
-    both_orders: bool = False,
-    cost: float = 1.0,
-    merge: str = "intersection",
-    extend: float | None = None,
-    possible: str = "positive",
-    dropout: float = 0.1,
-    word_features: bool = False,
-    taps: list[int] | None = None,
-    channels: int = 48,
-    blocks: int = 3,
-) -> Model:
-    return _build("semicrf", **locals())
+def _register(name: str, function: str, usual_layers: int) -> Callable[..., Model]:
+    """A function that takes an encoder and the settings of the model's class."""
+    architecture, kind = REGISTERED_NAMES[name], Parameter.POSITIONAL_OR_KEYWORD
+    first = Parameter("encoder", kind, default=None, annotation=EncoderSettings | str | None)
+    others = (parameter.replace(kind=kind) for parameter in setting_parameters(architecture))
+    stated = Signature([first, *others], return_annotation=Model)
+
+    def build(*args: Any, **kwargs: Any) -> Model:
+        bound = stated.bind(*args, **kwargs)
+        bound.apply_defaults()
+        settings = dict(bound.arguments)
+        encoder = settings.pop("encoder") or EncoderSettings(_LABSE, layers=usual_layers)
+        if isinstance(encoder, str):
+            encoder = EncoderSettings(encoder)
+        if not usual_layers:
+            encoder = replace(encoder, layers=0, tuned_layers=None)
+        return wrap(Blueprint(architecture, encoder, settings))
+
+    build.__name__ = build.__qualname__ = function
+    return registry.architectures.register(name, func=_with_signature(build, stated))
 
 
-def _build(architecture: str, encoder: EncoderSettings | str | None, **settings: Any) -> Model:
-    if isinstance(encoder, str):
-        encoder = EncoderSettings(encoder)
-    return wrap(Blueprint(architecture, encoder or _LABSE, settings))
+build_onepass = _register("spacy-wordalign.OnePass.v1", "build_onepass", 6)
+build_binaryalign = _register("spacy-wordalign.BinaryAlign.v1", "build_binaryalign", 6)
+build_screened = _register("spacy-wordalign.BinaryAlign.v2", "build_screened", 12)
+build_semicrf = _register("spacy-wordalign.SemiCRF.v1", "build_semicrf", 6)
+build_instant = _register("spacy-wordalign.Instant.v1", "build_instant", 0)

@@ -1,14 +1,16 @@
-"""The shape that all three models have."""
+"""The shape that all the models have."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .batching import to_device
 from .encoder.model import Encoder
-from .pairs import POSSIBLE, SURE, Decision, Pair
+from .pairs import POSSIBLE, Decision, Pair, ScoredLinks
 
 POSSIBLE_MODES = ("mask", "negative", "positive")
 
@@ -32,6 +34,25 @@ class Aligner(nn.Module):
         return 0.5
 
     @property
+    def batch_pieces(self) -> int | None:
+        """The word pieces in a batch of pairs. None follows the device."""
+        return self.encoder.batch_pieces
+
+    @batch_pieces.setter
+    def batch_pieces(self, pieces: int | None) -> None:
+        for encoder in self._encoders():
+            encoder.batch_pieces = pieces
+
+    @property
+    def pieces_a_batch(self) -> int:
+        """How many pieces to give `decide` or `link` at once."""
+        return self.encoder.sizes.pieces
+
+    def set_precision(self, precision: str) -> None:
+        for encoder in self._encoders():
+            encoder.set_precision(precision)
+
+    @property
     def side_pieces(self) -> int:
         """How many pieces a side may have and be sure to fit, whatever the other side is."""
         return self.encoder.window - self.encoder.tokenizer.special_count(1)
@@ -47,6 +68,20 @@ class Aligner(nn.Module):
     def decide(self, pairs: Sequence[Pair], threshold: float) -> list[Decision]:
         raise NotImplementedError
 
+    def link(self, pairs: Sequence[Pair], threshold: float) -> list[ScoredLinks]:
+        """The links that `decide` chooses, sorted, over the token positions of the words."""
+        links = []
+        for pair, decision in zip(pairs, self.decide(pairs, threshold), strict=True):
+            scores, chosen = (grid.cpu().numpy() for grid in decision)
+            rows, columns = pair.source.positions, pair.target.positions
+            at = chosen.nonzero()
+            found = zip(at[0].tolist(), at[1].tolist(), scores[at].tolist(), strict=True)
+            links.append([(rows[i], columns[j], score) for i, j, score in found])
+        return links
+
+    def _encoders(self) -> Iterator[Encoder]:
+        return (module for module in self.modules() if isinstance(module, Encoder))
+
     def trained_parameters(self) -> Iterator[tuple[str, nn.Parameter]]:
         return ((name, x) for name, x in self.named_parameters() if x.requires_grad)
 
@@ -56,13 +91,24 @@ class Aligner(nn.Module):
 
 
 def link_loss(logits: Tensor, gold: Tensor, possible: str) -> Tensor:
-    """Summed binary cross-entropy, with possible links treated as `possible` says."""
-    gold = gold.to(logits.device)
-    wanted = gold > 0 if possible == "positive" else gold == SURE
-    weight = (gold != POSSIBLE).to(logits.dtype) if possible == "mask" else None
+    """Summed binary cross-entropy, with possible links treated as `possible` says.
+
+    Cells whose gold is negative are padding.
+    """
+    gold = gold.to(logits.device, logits.dtype)
+    wanted = torch.where(gold == POSSIBLE, float(possible == "positive"), gold.clamp(min=0))
+    counted = (gold >= 0) & (gold != POSSIBLE) if possible == "mask" else gold >= 0
     return functional.binary_cross_entropy_with_logits(
-        logits, wanted.to(logits.dtype), weight, reduction="sum"
+        logits, wanted, counted.to(logits.dtype), reduction="sum"
     )
+
+
+def pad_gold(golds: Sequence[Tensor], logits: Tensor) -> Tensor:
+    """[n, m] gold grids in the shape of their padded [B, n, m] logits, and on their device."""
+    padded = numpy.full(logits.shape, -1, numpy.float32)
+    for grid, gold in zip(padded, golds, strict=True):
+        grid[: gold.shape[0], : gold.shape[1]] = gold.numpy()
+    return to_device(padded, logits.device)
 
 
 def swap_at_random(pairs: Sequence[Pair]) -> list[Pair]:

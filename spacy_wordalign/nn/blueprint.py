@@ -1,5 +1,6 @@
 """Everything but the weights that it takes to build a model. Importing it builds nothing."""
 
+import inspect
 import pkgutil
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,29 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2
 """Version 2 only added fields, whose defaults give the behaviour of version 1."""
 
-_CLASSES = {"onepass": "OnePass", "binaryalign": "BinaryAlign", "semicrf": "SemiCRF"}
+_CLASSES = {
+    "onepass": "onepass.model:OnePass",
+    "binaryalign": "binaryalign.model:BinaryAlign",
+    "binaryalign-screened": "binaryalign.screened:ScreenedBinaryAlign",
+    "semicrf": "semicrf.model:SemiCRF",
+    "instant": "instant.model:Instant",
+}
+REGISTERED_NAMES = {
+    "spacy-wordalign.OnePass.v1": "onepass",
+    "spacy-wordalign.BinaryAlign.v1": "binaryalign",
+    "spacy-wordalign.BinaryAlign.v2": "binaryalign-screened",
+    "spacy-wordalign.SemiCRF.v1": "semicrf",
+    "spacy-wordalign.Instant.v1": "instant",
+}
+
+
+def model_class(architecture: str) -> Any:
+    return pkgutil.resolve_name(f"{__package__}.{_CLASSES[architecture]}")
+
+
+def setting_parameters(architecture: str) -> list[inspect.Parameter]:
+    """A model's settings with their types and defaults, which are written on its class alone."""
+    return list(inspect.signature(model_class(architecture)).parameters.values())[1:]
 
 
 @dataclass(frozen=True)
@@ -28,6 +51,7 @@ class EncoderSettings:
     int8: bool = False
     revision: str | None = None
     plain_forms: bool = False
+    mixed_precision: bool = False
 
     @property
     def relative_rate(self) -> float:
@@ -63,10 +87,11 @@ class Blueprint:
         return cls(stored["architecture"], encoder, stored["settings"], stored.get("lexical"))
 
     def overridden(self, overrides: dict[str, Any]) -> "Blueprint":
-        if unknown := sorted(overrides.keys() - self.settings.keys()):
+        known = [parameter.name for parameter in setting_parameters(self.architecture)]
+        if unknown := sorted(overrides.keys() - known):
             raise ValueError(
                 f"The {self.architecture} model has no setting {unknown[0]!r}. "
-                f"Its settings are: {', '.join(self.settings)}."
+                f"Its settings are: {', '.join(known)}."
             )
         return replace(self, settings=self.settings | overrides)
 
@@ -82,9 +107,10 @@ class Blueprint:
             tune_embeddings=self.encoder.tune_embeddings,
             dropout=self.encoder.dropout,
             lowercase=self.encoder.lowercase,
+            plain_forms=self.encoder.plain_forms,
+            mixed_precision=self.encoder.mixed_precision,
         )
-        name = f"{__package__}.{self.architecture}.model:{_CLASSES[self.architecture]}"
-        model = pkgutil.resolve_name(name)(encoder, **self.settings)
+        model = model_class(self.architecture)(encoder, **self.settings)
         if self.lexical is not None:
             wrapper = pkgutil.resolve_name(f"{__package__}.lexical.model:LexicalAligner")
             model = wrapper(model, **self.lexical)

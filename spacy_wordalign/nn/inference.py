@@ -1,5 +1,6 @@
 """Running a model on pairs that it can take whole, a batch at a time."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -7,24 +8,33 @@ import torch
 
 from .aligner import Aligner
 from .batching import runs_under
-from .pairs import Pair
-
-ScoredLinks = list[tuple[int, int, float]]
-
-_PIECES_A_BATCH = 2048
+from .pairs import Pair, ScoredLinks
 
 
 def link_pairs(model: Aligner, pairs: Sequence[Pair], threshold: float) -> list[ScoredLinks]:
-    """Each pair's links, over the token positions of its words."""
-    links: list[ScoredLinks] = [[] for _ in pairs]
-    with torch.no_grad():
-        for indices in batches(model, pairs):
-            decisions = model.decide([pairs[index] for index in indices], threshold)
-            for index, (scores, chosen) in zip(indices, decisions, strict=True):
-                rows, columns = pairs[index].source.positions, pairs[index].target.positions
-                found = zip(chosen.nonzero().tolist(), scores[chosen].tolist(), strict=True)
-                links[index] = [(rows[i], columns[j], score) for (i, j), score in found]
-    return links
+    """Each pair's links, sorted, over the token positions of its words.
+
+    When the device runs out of memory, the batch size is halved, for later calls too.
+    """
+    links: dict[int, ScoredLinks] = {}
+    while waiting := [index for index in range(len(pairs)) if index not in links]:
+        try:
+            for batch in batches(model, [pairs[index] for index in waiting]):
+                indices = [waiting[k] for k in batch]
+                with torch.no_grad():
+                    found = model.link([pairs[index] for index in indices], threshold)
+                links.update(zip(indices, found, strict=True))
+        except torch.OutOfMemoryError:
+            if (pieces := model.encoder.sizes.pieces // 2) < model.encoder.window // 2:
+                raise
+            model.batch_pieces = pieces
+            warnings.warn(
+                f"The device ran out of memory, so batches now have {pieces:,} word pieces. "
+                "Set `batch_pieces` to start with that size.",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+    return [links[index] for index in range(len(pairs))]
 
 
 def batches(model: Aligner, pairs: Sequence[Pair]) -> Iterator[list[int]]:
@@ -38,5 +48,5 @@ def batches(model: Aligner, pairs: Sequence[Pair]) -> Iterator[list[int]]:
         return len(ids), ids
 
     order = sorted(range(len(pairs)), key=rank)
-    for run in runs_under([pairs[index].piece_count for index in order], _PIECES_A_BATCH):
+    for run in runs_under([pairs[index].piece_count for index in order], model.pieces_a_batch):
         yield order[run]

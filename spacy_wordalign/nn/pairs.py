@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from torch import Tensor
 
 SURE, POSSIBLE = 1, 2
+
+ScoredLinks = list[tuple[int, int, float]]
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Side:
 
     @cached_property
     def ids(self) -> tuple[int, ...]:
-        return tuple(piece for word in self.pieces for piece in word)
+        return tuple(chain.from_iterable(self.pieces))
 
     @cached_property
     def owners(self) -> tuple[int, ...]:
@@ -39,7 +42,10 @@ class Side:
 
 
 class Pair(NamedTuple):
-    """Two non-empty sides. In training, `gold` is [n, m] and holds 0, SURE or POSSIBLE."""
+    """Two non-empty sides. In training, `gold` is [n, m], on the CPU.
+
+    It holds 0, SURE or POSSIBLE, or a teacher's probability from 0 to 1.
+    """
 
     source: Side
     target: Side

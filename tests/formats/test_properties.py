@@ -4,10 +4,10 @@ from itertools import islice
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from spacy_wordalign.formats.names import READABLE
 
 from spacy_wordalign.errors import InputError
 from spacy_wordalign.formats import Record, read_records, write_records
-from spacy_wordalign.formats.names import READABLE
 from spacy_wordalign.formats.record import BLANKS
 from spacy_wordalign.links import WordAlignment
 

@@ -1,12 +1,17 @@
-"""Two ways to get a logit for each target piece, given one marked source word."""
+"""Two ways to get a logit for each target piece, given one marked source word.
+
+Both take copies of pairs, and return the logits of all their target pieces, end to end.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..batching import join_ranges, to_device
 from ..encoder.model import MARKER, Encoder
 from ..pairs import Pair
 
@@ -55,19 +60,17 @@ class TokenMarker(nn.Module):
         self.logit = nn.Sequential(nn.Dropout(dropout), nn.Linear(encoder.width, 1))
         nn.init.constant_(self.logit[1].bias, -3.0)  # type: ignore[arg-type]
 
-    def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> list[Tensor]:
+    def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> Tensor:
         inputs = []
         for copy in copies:
             ids, word = copy.pair.source.ids, copy.pieces
             marked = (*ids[: word.start], MARKER, *ids[word], MARKER, *ids[word.stop :])
             inputs.append(encoder.tokenizer.frame(marked, copy.pair.target.ids))
         logits = self.logit(encoder(inputs, [encoder.layers], self.marker)).flatten()
-        return [
-            row[framed.starts[1] :][: len(copy.pair.target.ids)]
-            for copy, framed, row in zip(
-                copies, inputs, logits.split([len(x.ids) for x in inputs]), strict=True
-            )
-        ]
+        offsets = numpy.cumsum([0, *(len(framed.ids) for framed in inputs[:-1])])
+        starts = offsets + [framed.starts[1] for framed in inputs]
+        targets = join_ranges(starts, [len(copy.pair.target.ids) for copy in copies])
+        return logits[to_device(targets, logits.device)]
 
 
 class VectorMarker(nn.Module):
@@ -100,12 +103,12 @@ class VectorMarker(nn.Module):
             nn.init.zeros_(self.hint.weight)
             nn.init.zeros_(self.logit.weight)
 
-    def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> list[Tensor]:
+    def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> Tensor:
         inputs = [self._mark(copy) for copy in copies]
         lengths = [len(states) for states in inputs]
         outputs = encoder.resume(torch.cat(inputs), lengths, self.start)
         outputs = functional.layer_norm(outputs, outputs.shape[1:]).split(lengths)
-        return [self._read(copy, states) for copy, states in zip(copies, outputs, strict=True)]
+        return torch.cat([self._read(*both) for both in zip(copies, outputs, strict=True)])
 
     def _mark(self, copy: Marked) -> Tensor:
         shared, pair = _shared(copy), copy.pair

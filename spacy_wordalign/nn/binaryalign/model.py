@@ -1,12 +1,14 @@
-"""BinaryAlign (Latouche, Carbonneau and Swanson 2024), and two ways to make it cheap."""
+"""BinaryAlign (Latouche, Carbonneau and Swanson 2024), which may share its lower layers."""
 
 from collections.abc import Iterator, Sequence
 
+import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ..aligner import POSSIBLE_MODES, Aligner, check_choice, choose_taps, link_loss, swap_at_random
-from ..batching import runs_under
+from ..batching import runs_under, to_device
 from ..encoder.model import Encoder
 from ..encoder.states import PairStates, fits_together
 from ..merging import MERGES, merge_directions
@@ -15,7 +17,6 @@ from ..pairs import Decision, Pair
 from .markers import Marked, Shared, TokenMarker, VectorMarker
 
 _REDUCTIONS = {"max": "amax", "mean": "mean", "min": "amin"}
-_MARKED_PIECES_A_BATCH = 1024
 
 
 class BinaryAlign(Aligner):
@@ -38,7 +39,7 @@ class BinaryAlign(Aligner):
         marked_words: int | None = None,
         marked_layers: int | None = None,
         doubt: float | None = None,
-        taps: Sequence[int] | None = None,
+        taps: list[int] | None = None,
         channels: int = 48,
         blocks: int = 3,
     ) -> None:
@@ -66,6 +67,15 @@ class BinaryAlign(Aligner):
         self.marker = VectorMarker(
             encoder, layers=marked_layers, channels=channels if self.head else None, dropout=dropout
         )
+
+    @property
+    def splits_paragraphs(self) -> bool:
+        """The paper's procedure reads any pair whole that fits the encoder."""
+        return isinstance(self.marker, VectorMarker)
+
+    @property
+    def max_words(self) -> int:  # type: ignore[override]
+        return Aligner.max_words if self.splits_paragraphs else self.encoder.window
 
     @property
     def side_pieces(self) -> int:
@@ -101,17 +111,20 @@ class BinaryAlign(Aligner):
                     loss = link_loss(shared.logits, pair.labels, self.possible)
                     loss.backward()
                     total += loss.item()
-            wanted = [copy for side in self._copies(pair, shared) for copy in side]
-            chosen = torch.randperm(len(wanted))[: self.marked_words].sort().values
-            copies += [wanted[index] for index in chosen.tolist()]
-        for batch in self._marked_batches(copies):
-            losses = [
-                link_loss(x, c.pair.labels[c.word][list(c.pair.target.owners)], self.possible)
-                for c, x in batch
-            ]
-            loss = torch.stack(losses).sum()
+            wanted = [(side, word) for side in self._sides(pair, shared) for word in side[2]]
+            for index in torch.randperm(len(wanted))[: self.marked_words].tolist():
+                (side, common, _), word = wanted[index]
+                copies.append(Marked(side, word, common))
+        losses = []
+        for run in self._runs(copies, share=4):
+            logits = self.marker(self.encoder, copies[run])
+            rows = [x.pair.labels.numpy()[x.word].take(x.pair.target.owners) for x in copies[run]]
+            loss = link_loss(
+                logits, to_device(numpy.concatenate(rows), logits.device), self.possible
+            )
             loss.backward()
-            total += loss.item()
+            losses.append(loss.detach())
+        total += torch.stack(losses).sum().item() if losses else 0.0
         reached = [
             (x, y.grad) for x, y in zip(outputs, stand_ins, strict=True) if y.grad is not None
         ]
@@ -120,33 +133,50 @@ class BinaryAlign(Aligner):
         return total
 
     def decide(self, pairs: Sequence[Pair], threshold: float) -> list[Decision]:
+        return [self.merged(*both, threshold) for both in self.directions(pairs)]
+
+    def directions(self, pairs: Sequence[Pair]) -> list[tuple[NDArray, NDArray]]:
+        """Each pair's [n, m] probabilities with source words marked, and with target words."""
         grids, copies, rows = [], [], []
         for pair, shared in zip(pairs, self._share(pairs), strict=True):
-            forward = torch.zeros(pair.shape, device=self.encoder.device)
+            forward = numpy.zeros(pair.shape, numpy.float32)
             if shared is not None and shared.logits is not None:
-                forward = shared.logits.sigmoid()
-            reverse = forward.clone()
+                forward = shared.logits.detach().sigmoid().cpu().numpy()
+            reverse = forward.copy()
             grids.append((forward, reverse))
-            for name, grid, side in zip(
-                ("reverse", "forward"),
-                (forward, reverse.T),
-                self._copies(pair, shared),
-                strict=True,
+            for skipped, grid, (side, common, words) in zip(
+                ("reverse", "forward"), (forward, reverse.T), self._sides(pair, shared), strict=True
             ):
-                if self.merge != name:
-                    copies += side
-                    rows += [grid[copy.word] for copy in side]
-        scored = (item for batch in self._marked_batches(copies) for item in batch)
-        for row, (copy, logits) in zip(rows, scored, strict=True):
-            owners = torch.tensor(copy.pair.target.owners, device=row.device)
-            reduction = _REDUCTIONS[self.aggregate]
-            row.copy_(
-                row.scatter_reduce(0, owners, logits.sigmoid(), reduction, include_self=False)
-            )
-        return [self._merge(forward, reverse, threshold) for forward, reverse in grids]
+                if self.merge != skipped:
+                    copies += [Marked(side, word, common) for word in words]
+                    rows += [grid[word] for word in words]
+        for row, found in zip(rows, self.marked_rows(copies), strict=True):
+            row[:] = found
+        return grids
 
-    def _merge(self, forward: Tensor, reverse: Tensor, threshold: float) -> Decision:
-        first, second = (Decision(grid, grid > threshold) for grid in (forward, reverse))
+    def marked_rows(self, copies: Sequence[Marked]) -> list[NDArray]:
+        """For each copy, the probability that its marked word is linked to each target word."""
+        if not copies:
+            return []
+        pieces = torch.cat(
+            [self.marker(self.encoder, copies[run]).detach() for run in self._runs(copies, share=2)]
+        )
+        starts = numpy.cumsum([0, *(len(x.pair.target) for x in copies)])
+        owners = [start + x.pair.target.owners for x, start in zip(copies, starts, strict=False)]
+        words = torch.zeros(starts[-1]).scatter_reduce(
+            0,
+            torch.from_numpy(numpy.concatenate(owners)),
+            pieces.sigmoid().cpu(),
+            _REDUCTIONS[self.aggregate],
+            include_self=False,
+        )
+        return numpy.split(words.numpy(), starts[1:-1])
+
+    def merged(self, forward: NDArray, reverse: NDArray, threshold: float) -> Decision:
+        first, second = (
+            Decision(torch.from_numpy(grid), torch.from_numpy(grid > threshold))
+            for grid in (forward, reverse)
+        )
         if self.merge in ("forward", "reverse"):
             return first if self.merge == "forward" else second
         return merge_directions(first, second, self.merge, threshold)
@@ -156,9 +186,13 @@ class BinaryAlign(Aligner):
         if isinstance(self.marker, TokenMarker):
             return [None] * len(pairs)
         states = PairStates(self.encoder, pairs, self.taps, together=self.head is None)
-        grids: Sequence[tuple[Tensor | None, Tensor | None]] = [(None, None)] * len(pairs)
+        grids: list[tuple[Tensor | None, Tensor | None]] = [(None, None)] * len(pairs)
         if self.head:
-            grids = read_grids(self.head, states, both_ways=not self.training)
+            budget, both_ways = self.encoder.sizes.cells(self.training), not self.training
+            for batch, cells, logits in read_grids(self.head, states, budget, both_ways=both_ways):
+                for row, index in enumerate(batch):
+                    n, m = pairs[index].shape
+                    grids[index] = cells[row, :n, :m], logits[row, :n, :m]
         top = states.states[:, -1]
         shared = []
         for place, grid in zip(states.placements, grids, strict=True):
@@ -169,19 +203,22 @@ class BinaryAlign(Aligner):
             shared.append(Shared(hidden, *starts, *grid))
         return shared
 
-    def _copies(self, pair: Pair, shared: Shared | None) -> Iterator[list[Marked]]:
-        """The copies that need a marked pass: of source words, and then of target words."""
+    def _sides(
+        self, pair: Pair, shared: Shared | None
+    ) -> Iterator[tuple[Pair, Shared | None, Sequence[int]]]:
+        """The pair and then the swapped pair, with the source words that need a marked pass."""
         for side, common in ((pair, shared), (pair.swapped(), shared and shared.swapped())):
             words: Sequence[int] = range(len(side.source))
             if common is not None and common.logits is not None and self.doubt:
                 nearest = (-common.logits.detach().abs()).sigmoid().amax(1)
                 words = (nearest > self.doubt).nonzero().flatten().tolist()
-            yield [Marked(side, word, common) for word in words]
+            yield side, common, words
 
-    def _marked_batches(self, copies: Sequence[Marked]) -> Iterator[list[tuple[Marked, Tensor]]]:
-        """Copies with their target pieces' logits, in order, under a budget of pieces."""
-        for run in runs_under([c.pair.piece_count for c in copies], _MARKED_PIECES_A_BATCH):
-            yield list(zip(copies[run], self.marker(self.encoder, copies[run]), strict=True))
+    def _runs(self, copies: Sequence[Marked], *, share: int) -> Iterator[slice]:
+        """Runs of copies that have 1 / `share` of a batch's pieces, and a CPU's 1,024 at least."""
+        pieces = self.encoder.sizes.pieces
+        budget = max(pieces // share, min(pieces, 1024))
+        return runs_under([copy.pair.piece_count for copy in copies], budget)
 
 
 def _check_shortcuts(

@@ -1,4 +1,4 @@
-"""Linear maps with a low-rank adapter (Hu et al. 2022) that costs nothing at inference."""
+"""Linear layers with a low-rank adapter (Hu et al. 2022) that costs nothing at inference."""
 
 from collections.abc import Callable
 
@@ -7,24 +7,27 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .memory import page_out
+from .precision import lower_precision
 
 
 class AdaptedLinear(nn.Module):
-    """Takes over a linear map's weights and adds `up @ down` to them; rank 0 adds nothing.
+    """Takes over a linear layer's weights and adds `up @ down` to them; rank 0 adds nothing.
 
     Inference uses a merged copy at the chosen precision, made on first use and dropped whenever
-    the weights may have changed. The original weights stay apart, so training can always go on.
+    the weights may have changed. The original weights stay apart, so training can always resume.
     """
 
-    def __init__(self, linear: nn.Linear, *, rank: int) -> None:
+    def __init__(self, linear: "nn.Linear | AdaptedLinear", *, rank: int) -> None:
         super().__init__()
-        self.weight, self.bias = linear.weight, linear.bias
+        self.weight: nn.Parameter = linear.weight
+        self.bias: nn.Parameter = linear.bias
         self.rank = rank
+        outputs, inputs = self.weight.shape
         self.precision = "float32"
         if rank:
-            bound = linear.in_features**-0.5
-            self.down = nn.Parameter(torch.empty(rank, linear.in_features).uniform_(-bound, bound))
-            self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
+            bound = inputs**-0.5
+            self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-bound, bound))
+            self.up = nn.Parameter(torch.zeros(outputs, rank))
         self._merged: list[Callable[[Tensor], Tensor]] = []  # a list hides it from state_dict
         self.register_load_state_dict_post_hook(lambda module, _: module.unmerge())
 
@@ -38,12 +41,17 @@ class AdaptedLinear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         if self.training or torch.is_grad_enabled():
+            if self.rank and inputs.is_cuda:  # On a GPU, passes over the states cost the most.
+                with torch.autocast("cuda", enabled=False):
+                    weight = torch.addmm(self.weight, self.up, self.down)
+                return functional.linear(inputs, weight, self.bias)
             outputs = functional.linear(inputs, self.weight, self.bias)
             if self.rank:
                 outputs = outputs + inputs @ self.down.T @ self.up.T
             return outputs
         if not self._merged:
-            self._merged.append(self._merge())
+            with torch.autocast(inputs.device.type, enabled=False):
+                self._merged.append(self._merge())
             if self.rank or self.precision != "float32":
                 page_out(self.weight)
         return self._merged[0](inputs)
@@ -52,16 +60,12 @@ class AdaptedLinear(nn.Module):
         weight = torch.addmm(self.weight, self.up, self.down) if self.rank else self.weight.detach()
         linear = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
         linear.weight, linear.bias = nn.Parameter(weight, requires_grad=False), self.bias
-        if self.precision == "float32":
-            return linear
-        from .precision import lower_precision
-
         return lower_precision(linear, self.precision)
 
 
 def adapt(layer: nn.Module, *, rank: int) -> None:
-    """Replace every linear map inside `layer`."""
+    """Replace every linear layer inside `layer`."""
     for parent in list(layer.modules()):
         for name, child in list(parent.named_children()):
-            if isinstance(child, nn.Linear):
+            if isinstance(child, nn.Linear | AdaptedLinear):
                 setattr(parent, name, AdaptedLinear(child, rank=rank))

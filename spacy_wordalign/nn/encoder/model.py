@@ -1,27 +1,38 @@
-"""The encoder that all three models share."""
+"""The encoder that all the models share."""
 
+import copy
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+import numpy
 import torch
 from torch import Tensor, nn
 
-from ..batching import runs_under
+from ..batching import (
+    CPU_PIECES,
+    GPU_PIECES,
+    BatchSizes,
+    length_mask,
+    pad_rows,
+    runs_under,
+    to_device,
+)
 from .adapters import AdaptedLinear, adapt
-from .packed import can_pack, run_layer
+from .packed import AttentionByLength, PaddedAttention, can_pack, run_layer
+from .precision import supports
 from .wordpieces import Framed, WordTokenizer
 
 MARKER = -1
 """Stands in an input for a token that is not in the vocabulary and has a learned vector."""
-
-_PIECES_A_CALL = 704  # Three calls hold a batch of 2,048 pieces; larger ones add only memory.
 
 
 class Encoder(nn.Module):
     """A BERT-like Hugging Face model, cut to the layers that are used.
 
     The top `tuned_layers` layers (all, if None) train: through adapters if `rank` is positive,
-    or else in full. Embeddings train only if `tune_embeddings` is set.
+    or else in full. Embeddings train only if `tune_embeddings` is set. With `mixed_precision`,
+    the layers train in bfloat16 where the device has it.
     """
 
     def __init__(
@@ -34,38 +45,66 @@ class Encoder(nn.Module):
         tune_embeddings: bool = False,
         dropout: float = 0.0,
         lowercase: bool = False,
+        plain_forms: bool = False,
+        mixed_precision: bool = False,
     ) -> None:
         super().__init__()
         self.transformer = transformer
-        self.tokenizer = WordTokenizer(tokenizer, lowercase=lowercase)
+        self.tokenizer = WordTokenizer(tokenizer, lowercase=lowercase, plain_forms=plain_forms)
+        self.mixed_precision = mixed_precision
+        self.precision = "float32"
+        self.batch_pieces: int | None = None
         self.config = transformer.config
         self.layers: int = self.config.num_hidden_layers
         self.width: int = self.config.hidden_size
         self.packs = can_pack(self.config)
         self.window = _window(transformer, tokenizer)
+        if getattr(transformer, "pooler", None) is not None:
+            transformer.pooler = None
+        transformer.requires_grad_(tune_embeddings)
+        self._add_adapters(rank, tuned_layers)
+        for module in transformer.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = dropout
+
+    def _add_adapters(self, rank: int, tuned_layers: int | None) -> None:
         tuned = self.layers if tuned_layers is None else tuned_layers
         if rank < 0 or not 0 <= tuned <= self.layers:
             raise ValueError(
                 f"The encoder needs rank >= 0 and tuned_layers from 0 to {self.layers}; "
                 f"got rank={rank} and tuned_layers={tuned_layers}."
             )
-        if getattr(transformer, "pooler", None) is not None:
-            transformer.pooler = None
-        transformer.requires_grad_(tune_embeddings)
         for index, layer in enumerate(self.stack()):
             trains = index >= self.layers - tuned
             layer.requires_grad_(trains and not rank)
             adapt(layer, rank=rank if trains else 0)
-        for module in transformer.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = dropout
+
+    def lower_layers(self, layers: int, *, rank: int, tuned_layers: int | None) -> "Encoder":
+        """An encoder over the same frozen weights and tokenizer, with adapters of its own."""
+        if not 1 <= layers <= self.layers or rank < 1:
+            raise ValueError(
+                f"A second encoder needs 1 to {self.layers} layers and a positive rank; "
+                f"got layers={layers} and rank={rank}."
+            )
+        shared: dict[int, Any] = {id(x): x for x in self.parameters() if not x.requires_grad}
+        other = copy.deepcopy(self, shared | {id(self.tokenizer): self.tokenizer})
+        del other.stack()[layers:]
+        other.layers = other.config.num_hidden_layers = layers
+        other._add_adapters(rank, tuned_layers)
+        return other
 
     @property
     def device(self) -> torch.device:
         return self.transformer.get_input_embeddings().weight.device
 
+    @property
+    def sizes(self) -> BatchSizes:
+        usual = CPU_PIECES if self.device.type == "cpu" else GPU_PIECES
+        return BatchSizes(self.batch_pieces or usual)
+
     def set_precision(self, precision: str) -> None:
-        """Choose the number type of the linear maps at inference."""
+        """Choose the number type of the linear layers at inference."""
+        self.precision = precision
         for module in self.modules():
             if isinstance(module, AdaptedLinear):
                 module.precision = precision
@@ -81,51 +120,66 @@ class Encoder(nn.Module):
         lengths = [len(framed.ids) for framed in inputs]
         if max(lengths) > self.window:
             raise ValueError(f"{max(lengths)} pieces do not fit the encoder's {self.window}.")
-        runs = runs_under(lengths, _PIECES_A_CALL)
-        return torch.cat([self._encode(inputs[run], taps, marker) for run in runs])
+        runs = runs_under(lengths, self.sizes.encoder_pieces)
+        with self._autocast():
+            states = [self._encode(inputs[run], taps, marker).float() for run in runs]
+        return states[0] if len(states) == 1 else torch.cat(states)
 
     def resume(self, hidden: Tensor, lengths: Sequence[int], start: int) -> Tensor:
         """Take [pieces, width] states from after layer `start` through the layers above it."""
-        for layer in self.stack()[start:]:
-            hidden = run_layer(layer, hidden, lengths)
-        return hidden
+        attention = self._attention(lengths)
+        with self._autocast():
+            for layer in self.stack()[start:]:
+                hidden = run_layer(layer, hidden, attention)
+        return hidden.float()
 
-    def _encode(
-        self, inputs: Sequence[Framed], taps: Sequence[int], marker: Tensor | None
-    ) -> Tensor:
-        lengths = [len(framed.ids) for framed in inputs]
-        ids = pad_rows([framed.ids for framed in inputs], 0, self.device)
-        mask = pad_rows([(1,) * length for length in lengths], 0, self.device).bool()
-        vectors = self.transformer.get_input_embeddings()(ids.clamp(min=0))
-        if marker is not None:
-            vectors = torch.where((ids == MARKER)[..., None], marker, vectors)
-        arguments = {"inputs_embeds": vectors}
-        if getattr(self.config, "type_vocab_size", 0) > 1:
-            arguments["token_type_ids"] = pad_rows([x.types for x in inputs], 0, self.device)
-        if not self.packs:
-            output = self.transformer(
-                **arguments, attention_mask=mask.long(), output_hidden_states=True
-            )
-            return torch.stack([output.hidden_states[tap][mask] for tap in taps], dim=1)
-        states = [self.transformer.embeddings(**arguments)[mask]]
-        for layer in self.stack()[: max(taps)]:
-            states.append(run_layer(layer, states[-1], lengths))
-        return torch.stack([states[tap] for tap in taps], dim=1)
-
-    def stack(self) -> list[nn.Module]:
+    def stack(self) -> nn.ModuleList:
         for module in self.transformer.modules():
             if isinstance(module, nn.ModuleList) and len(module) == self.layers:
-                return list(module)
+                return module
         raise ValueError(
             f"{type(self.transformer).__name__} has no list of {self.layers} separate layers, "
             "so it cannot serve as an encoder. Use a BERT-like model."
         )
 
+    def _encode(
+        self, inputs: Sequence[Framed], taps: Sequence[int], marker: Tensor | None
+    ) -> Tensor:
+        lengths, device = [len(framed.ids) for framed in inputs], self.device
+        mask = length_mask(lengths)
+        real = to_device(numpy.flatnonzero(mask), device)
+        ids = to_device(pad_rows([framed.ids for framed in inputs], 0), device)
+        vectors = self.transformer.get_input_embeddings()(ids.clamp(min=0))
+        if marker is not None:
+            vectors = torch.where((ids == MARKER)[..., None], marker, vectors)
+        arguments = {"inputs_embeds": vectors}
+        if getattr(self.config, "type_vocab_size", 0) > 1:
+            arguments["token_type_ids"] = to_device(pad_rows([x.types for x in inputs], 0), device)
+        if not self.packs:
+            arguments["attention_mask"] = to_device(mask, device).long()
+            layers = self.transformer(**arguments, output_hidden_states=True).hidden_states
+            return torch.stack([layers[tap].flatten(0, 1)[real] for tap in taps], dim=1)
+        hidden = self.transformer.embeddings(**arguments).flatten(0, 1).index_select(0, real)
+        attention, states = self._attention(lengths), {0: hidden}
+        for depth, layer in enumerate(self.stack()[: max(taps)], 1):
+            hidden = run_layer(layer, hidden, attention)
+            if depth in taps:
+                states[depth] = hidden
+        return torch.stack([states[tap] for tap in taps], dim=1)
 
-def pad_rows(rows: Sequence[Sequence[int]], value: int, device: torch.device) -> Tensor:
-    """Rows of integers as one [rows, longest] tensor."""
-    longest = max(map(len, rows))
-    return torch.tensor([[*row, *[value] * (longest - len(row))] for row in rows], device=device)
+    def _attention(self, lengths: Sequence[int]) -> AttentionByLength | PaddedAttention:
+        if self.sizes.wide:
+            return PaddedAttention(lengths, self.device)
+        return AttentionByLength(lengths)
+
+    def _autocast(self) -> AbstractContextManager:
+        """Half precision between the linear layers too, in training and on a GPU."""
+        device = self.device
+        if self.training and self.mixed_precision and supports("bfloat16", device):
+            return torch.autocast(device.type, torch.bfloat16)
+        if not self.training and device.type == "cuda" and self.precision != "float32":
+            return torch.autocast(device.type, getattr(torch, self.precision))
+        return nullcontext()
 
 
 def _window(transformer: Any, tokenizer: Any) -> int:

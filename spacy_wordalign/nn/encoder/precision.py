@@ -1,5 +1,6 @@
-"""Linear maps in lower precision, for inference. They take and return float32."""
+"""Linear layers in lower precision, for inference. They take and return float32."""
 
+import warnings
 from functools import cache
 from typing import Any
 
@@ -14,20 +15,31 @@ _WEIGHT_LIMIT = 64
 
 
 def choose_precision(precision: str, device: torch.device, *, int8: bool) -> str:
-    """Resolve "auto": int8 if the model allows it and the device is an x86 CPU that has it."""
+    """Resolve "auto": float16 on an NVIDIA GPU, and int8 on a CPU if the model allows it."""
     if precision != "auto":
         check_precision(precision, device)
         return precision
-    x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return "int8" if int8 and x86 and _supports("int8", device) else "float32"
+    if device.type == "cuda":
+        return "float16"
+    if not int8 or device.type != "cpu":
+        return "float32"
+    if torch.backends.cpu.get_cpu_capability().startswith("AVX") and supports("int8", device):
+        return "int8"
+    warnings.warn(
+        "This CPU or this build of torch has no fast int8 arithmetic, so the aligner runs in "
+        "float32, at about half the speed. Set `precision` to float32 to hide this warning.",
+        RuntimeWarning,
+        stacklevel=2,
+    )
+    return "float32"
 
 
 def check_precision(precision: str, device: torch.device | str) -> None:
     """Raise ValueError unless `device` has arithmetic for `precision`."""
     _check_name(precision)
     device = torch.device(device)
-    if not _supports(precision, device):
-        usable = ", ".join(name for name in PRECISIONS if _supports(name, device))
+    if not supports(precision, device):
+        usable = ", ".join(name for name in PRECISIONS if supports(name, device))
         need = "a CPU and a torch built with oneDNN" if precision == "int8" else "hardware support"
         raise ValueError(
             f"Precision {precision!r} needs {need}, which device {str(device)!r} lacks here. "
@@ -56,7 +68,8 @@ class _HalfLinear(nn.Module):
         self.bias = nn.Buffer(_bias(linear).to(dtype))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return functional.linear(inputs.to(self.weight.dtype), self.weight, self.bias).float()
+        outputs = functional.linear(inputs.to(self.weight.dtype), self.weight, self.bias)
+        return outputs if torch.is_autocast_enabled("cuda") else outputs.float()
 
 
 class _Int8Linear(nn.Module):
@@ -118,7 +131,8 @@ def _check_name(precision: str) -> None:
         raise ValueError(f"Unknown precision {precision!r}. Choose from: {', '.join(PRECISIONS)}.")
 
 
-def _supports(precision: str, device: torch.device) -> bool:
+def supports(precision: str, device: torch.device) -> bool:
+    """Whether the device has arithmetic of its own for this number type."""
     if precision == "float32":
         return True
     if precision == "int8":

@@ -6,11 +6,13 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy
 import torch
 from torch import Tensor
 
+from ..batching import length_mask, pad_rows, to_device
 from ..pairs import Pair, Side
-from .model import Encoder, pad_rows
+from .model import Encoder
 from .wordpieces import Framed
 
 
@@ -74,8 +76,10 @@ class PairStates:
 
     def _pad(self, sides: Sequence[tuple[Side, int]]) -> SideBatch:
         device = self.states.device
-        rows = pad_rows([range(start, start + len(side.ids)) for side, start in sides], 0, device)
-        owners = pad_rows([side.owners for side, _ in sides], -1, device)
+        mask = length_mask([len(side.ids) for side, _ in sides])
+        starts = numpy.array([start for _, start in sides])
+        rows = to_device((starts[:, None] + numpy.arange(mask.shape[1])) * mask, device)
+        owners = to_device(pad_rows([side.owners for side, _ in sides], -1), device)
         words = torch.arange(max(len(side) for side, _ in sides), device=device)
         pieces = self.states.index_select(0, rows.flatten()).unflatten(0, rows.shape)
         members = owners[:, None] == words[:, None]

@@ -2,16 +2,17 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ..limits import MAX_WORD_PIECES
 from ..pairs import Side
 from .memory import trim_heap
+from .plain_forms import plain_form, without_accents
 
 _INVISIBLE = {"Cc", "Cf", "Cs", "Zl", "Zp", "Zs"}
 _MAX_CHARACTERS = 16 * MAX_WORD_PIECES
-_CACHED_WORDS = 20_000
+_CACHED_WORDS = 65_536
 
 
 class Framed(NamedTuple):
@@ -26,9 +27,12 @@ class WordTokenizer:
     """Splits each word by itself, so that no word can shift or change another.
 
     Words with nothing visible in them get no pieces. Strings such as `[SEP]` are plain text.
+    With `plain_forms`, a word is read in a plainer spelling where the encoder reads that better.
     """
 
-    def __init__(self, tokenizer: Any, *, lowercase: bool = False) -> None:
+    def __init__(
+        self, tokenizer: Any, *, lowercase: bool = False, plain_forms: bool = False
+    ) -> None:
         if not getattr(tokenizer, "is_fast", False):
             raise ValueError(
                 f"The encoder's tokenizer, {type(tokenizer).__name__}, is not backed by the "
@@ -38,7 +42,7 @@ class WordTokenizer:
         # Transformers keeps the dictionary that it built the backend from: 90 MB for LaBSE.
         vars(tokenizer).pop("_vocab", None)
         trim_heap()
-        self.lowercase = lowercase
+        self.lowercase, self.plain_forms = lowercase, plain_forms
         self._backend = tokenizer.backend_tokenizer
         self._backend.no_padding()
         self._backend.no_truncation()
@@ -48,14 +52,17 @@ class WordTokenizer:
         # Byte-level BPE marks the start of a word by the blank before it.
         self._prefix = " " if "ByteLevel" in repr(self._backend.pre_tokenizer) else ""
         self._templates = {1: self._template("a"), 2: self._template("a", "a")}
-        self._split_cached = lru_cache(_CACHED_WORDS)(self._split)
+        self._split_cased = lru_cache(_CACHED_WORDS)(partial(self._split, lower=False))
+        self._split_lower = lru_cache(_CACHED_WORDS)(partial(self._split, lower=True))
 
     def encode(self, words: Sequence[str]) -> Side:
         # Cased encoders have seen little text in capitals, and shred it into letters.
         lower = self.lowercase or (len(words) > 1 and "".join(words).isupper())
-        split = [self._split_cached(_shorten(word), lower) for word in words]
-        kept = [index for index, (_, pieces) in enumerate(split) if pieces]
-        return Side(tuple(split[i][0] for i in kept), tuple(split[i][1] for i in kept), tuple(kept))
+        split = self._split_lower if lower else self._split_cased
+        found = [split(word if len(word) <= _MAX_CHARACTERS else _shorten(word)) for word in words]
+        forms, pieces = zip(*found, strict=True) if found else ((), ())
+        side = Side(forms, pieces, tuple(range(len(found))))
+        return side if all(pieces) else side.select([k for k, x in enumerate(pieces) if x])
 
     def unknown_share(self, words: Sequence[str]) -> float:
         """The share of visible words that hold the unknown piece."""
@@ -103,18 +110,36 @@ class WordTokenizer:
             return "", ()
         text = word.encode("utf-8", "replace").decode()  # lone surrogates
         text = " ".join(unicodedata.normalize("NFC", text).split())
-        encoding = self._backend.encode(
-            self._prefix + (text.lower() if lower else text), add_special_tokens=False
-        )
-        pieces = [self._unknown if piece in self._special else piece for piece in encoding.ids]
+        pieces = self._pieces(text, lower)
+        if self.plain_forms and not text.isascii():
+            text, pieces = self._most_readable(text, pieces, lower)
         if len(pieces) > MAX_WORD_PIECES:
             pieces = pieces[: MAX_WORD_PIECES // 2] + pieces[-MAX_WORD_PIECES // 2 :]
-        return text.casefold(), tuple(pieces or [self._unknown])
+        return text.casefold(), tuple(pieces)
+
+    def _pieces(self, text: str, lower: bool) -> list[int]:
+        text = self._prefix + (text.lower() if lower else text)
+        ids = self._backend.encode(text, add_special_tokens=False).ids
+        return [self._unknown if x in self._special else x for x in ids] or [self._unknown]
+
+    def _most_readable(self, text: str, pieces: list[int], lower: bool) -> tuple[str, list[int]]:
+        """The plain form if it has no more pieces, and then the bare letters if they are known."""
+
+        def cost(ids: list[int]) -> tuple[int, int]:
+            return ids.count(self._unknown), len(ids)
+
+        if (plain := plain_form(text)) != text:
+            others = self._pieces(plain, lower)
+            if cost(others) < cost(pieces) or (cost(others) == cost(pieces) and plain.isalnum()):
+                text, pieces = plain, others
+        if self._unknown in pieces:
+            others = self._pieces(bare := without_accents(text), lower)
+            if self._unknown not in others:
+                text, pieces = bare, others
+        return text, pieces
 
 
 def _shorten(word: str) -> str:
-    if len(word) <= _MAX_CHARACTERS:
-        return word
     word = word.strip()
     half = _MAX_CHARACTERS // 2
     return word[:half] + word[half:][-half:]

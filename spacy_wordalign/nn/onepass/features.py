@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..encoder.model import pad_rows
+from ..batching import pad_rows, to_device
 from ..encoder.states import SideBatch
 from ..pairs import Pair
 
@@ -46,8 +46,8 @@ class PairFeatures(nn.Module):
             4 * (cosine - by_column.amax(2, keepdim=True)),
             2 * source.averaging @ piece_by_row.softmax(3) @ target.members[:, None].mT,
             2 * source.members[:, None] @ piece_by_column.softmax(2) @ target.averaging.mT,
-            _equal(pairs, cosine.device)[:, None].to(cosine.dtype),
-            (_progress(source.mask)[:, :, None] - _progress(target.mask)[:, None]).abs()[:, None],
+            equal_words(pairs, cosine.device)[:, None].to(cosine.dtype),
+            (progress(source.mask)[:, :, None] - progress(target.mask)[:, None]).abs()[:, None],
         ]
         return torch.cat(features, dim=1).permute(0, 2, 3, 1)
 
@@ -66,16 +66,15 @@ def _masked(scores: Tensor, rows: Tensor, columns: Tensor) -> tuple[Tensor, Tens
     )
 
 
-def _progress(mask: Tensor) -> Tensor:
+def progress(mask: Tensor) -> Tensor:
+    """[B, n]: how far through its sentence each word is, from 0 to 1."""
     return (mask.cumsum(1) - 0.5) / mask.sum(1, keepdim=True)
 
 
-def _equal(pairs: Sequence[Pair], device: torch.device) -> Tensor:
-    numbers: dict[str, int] = {}
+def equal_words(pairs: Sequence[Pair], device: torch.device) -> Tensor:
+    """[B, n, m], true where the two words are the same string."""
     source, target = (
-        pad_rows(
-            [[numbers.setdefault(w, len(numbers)) for w in s.words] for s in sides], -1, device
-        )
+        to_device(pad_rows([list(map(hash, side.words)) for side in sides], -1), device)
         for sides in ([pair.source for pair in pairs], [pair.target for pair in pairs])
     )
     return source[:, :, None] == target[:, None]

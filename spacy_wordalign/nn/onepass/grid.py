@@ -1,6 +1,6 @@
 """The head that reads a grid of word pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +13,6 @@ from .features import OUTSIDE, PairFeatures
 
 _WORD_WIDTH = 64
 _REACH = 6
-_CELLS_IN_TRAINING, _CELLS_IN_INFERENCE = 3072, 6144
 
 
 class GridHead(nn.Module):
@@ -55,27 +54,23 @@ class GridHead(nn.Module):
 
 
 def read_grids(
-    head: GridHead, states: PairStates, *, both_ways: bool = False
-) -> list[tuple[Tensor, Tensor]]:
-    """Each pair's [n, m, channels] cells and [n, m] logits, from batches of like shape.
+    head: GridHead, states: PairStates, budget: int, *, both_ways: bool = False
+) -> Iterator[tuple[list[int], Tensor, Tensor]]:
+    """For each batch of like shape: its pairs' indices, and the head's cells and logits.
 
     The head is not symmetric. `both_ways` averages its logits with those of the swapped pair.
     """
-    shapes = [pair.shape for pair in states.pairs]
-    found = {}
-    for batch in grid_batches(shapes, _CELLS_IN_TRAINING if head.training else _CELLS_IN_INFERENCE):
+    for batch in grid_batches([pair.shape for pair in states.pairs], budget):
         pairs, (source, target) = [states.pairs[i] for i in batch], states.batch(batch)
         cells, logits = head(pairs, source, target)
         if both_ways:
-            logits = (logits + head([pair.swapped() for pair in pairs], target, source)[1].mT) / 2
-        for row, index in enumerate(batch):
-            n, m = shapes[index]
-            found[index] = cells[row, :n, :m], logits[row, :n, :m]
-    return [found[index] for index in range(len(shapes))]
+            swapped = [Pair(pair.target, pair.source) for pair in pairs]
+            logits = (logits + head(swapped, target, source)[1].mT) / 2
+        yield batch, cells, logits
 
 
 class _Block(nn.Module):
-    """Tells a cell about its neighbours, its rivals, and the words that its own lean on."""
+    """Tells a cell about its neighbours, its rivals, and the words that its own depend on."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()
@@ -83,7 +78,7 @@ class _Block(nn.Module):
         self.neighbours = nn.Conv2d(channels, channels, 3, padding=1)
         self.row_best = nn.Linear(channels, channels, bias=False)
         self.column_best = nn.Linear(channels, channels, bias=False)
-        self.leaning = _Leaning()
+        self.leaning = _SentenceAttention()
         self.row_leaning = nn.Linear(channels, channels, bias=False)
         self.column_leaning = nn.Linear(channels, channels, bias=False)
         self.output = nn.Linear(channels, channels)
@@ -106,7 +101,7 @@ class _Block(nn.Module):
         return cells + self.output(functional.relu(hidden))
 
 
-class _Leaning(nn.Module):
+class _SentenceAttention(nn.Module):
     """Attention within a sentence, by which an article or an ending can find its head word."""
 
     def __init__(self) -> None:

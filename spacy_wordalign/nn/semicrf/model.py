@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy
 import torch
 from torch import Tensor, nn
 
 from ...symmetrize import METHODS
-from ..aligner import Aligner, check_choice, choose_taps, link_loss, swap_at_random
-from ..batching import grid_batches
+from ..aligner import Aligner, check_choice, choose_taps, link_loss, pad_gold, swap_at_random
+from ..batching import grid_batches, to_device
 from ..encoder.model import Encoder
 from ..encoder.states import PairStates, SideBatch
 from ..merging import MERGES, merge_directions
@@ -19,7 +20,6 @@ from . import paths
 from .spans import GridSpanScores, SpanScorer
 
 _BUCKET_ENDS = (-11, -6, -4, -3, -2, -1, 0, 1, 2, 3, 5, 10)
-_CELLS_IN_TRAINING, _CELLS_IN_INFERENCE = 3072, 12288
 
 
 class Directions(NamedTuple):
@@ -42,8 +42,9 @@ class _Scored(NamedTuple):
 class SemiCRF(Aligner):
     """Labels source spans of up to `max_span` words with target spans or NULL, in both directions.
 
-    `max_span=1` is the paper's Neural CRF. `word_features` adds OnePass's grid to the span
-    scores, with a loss of its own. `extend` is the word-pair probability above which a span of
+    `max_span=1` is the paper's Neural CRF, and `transitions=False` its ablation of the transition
+    layer. `word_features` adds OnePass's grid to the span scores,
+    with a loss of its own. `extend` is the word-pair probability above which a span of
     full length grows. `reduced_links` of the `gold_links` trained on, counted once a direction,
     were left out because no path can express them.
     """
@@ -64,9 +65,10 @@ class SemiCRF(Aligner):
         possible: str = "positive",
         dropout: float = 0.1,
         word_features: bool = False,
-        taps: Sequence[int] | None = None,
+        taps: list[int] | None = None,
         channels: int = 48,
         blocks: int = 3,
+        transitions: bool = True,
     ) -> None:
         super().__init__(encoder)
         if max_span < 1:
@@ -88,7 +90,7 @@ class SemiCRF(Aligner):
             dropout=dropout,
         )
         # The paper's bucket embedding and its linear layer amount to one number a bucket.
-        self.transition = nn.Parameter(torch.zeros(len(_BUCKET_ENDS) + 1))
+        self.transition = nn.Parameter(torch.zeros(len(_BUCKET_ENDS) + 1), transitions)
         self.head: GridHead | None = None
         if word_features:
             self.head = GridHead(
@@ -115,9 +117,7 @@ class SemiCRF(Aligner):
             losses.append(self._path_loss(batch.forward, links))
             losses.append(self._path_loss(batch.reverse, [grid.T for grid in links]))
             if self.head:
-                for gold, logits in zip(golds, batch.logits, strict=True):
-                    n, m = gold.shape
-                    losses.append(link_loss(logits[:n, :m], gold, self.possible))
+                losses.append(link_loss(batch.logits, pad_gold(golds, batch.logits), self.possible))
         loss = torch.stack(losses).sum()
         loss.backward()
         return loss.item()
@@ -128,13 +128,16 @@ class SemiCRF(Aligner):
     def directions(self, pairs: Sequence[Pair]) -> list[Directions]:
         found = {}
         for batch in self._score(pairs):
-            there, back = _decode(batch.forward), _decode(batch.reverse)
+            there, back = (
+                [x.cpu() for x in _decode(way)] for way in (batch.forward, batch.reverse)
+            )
+            similarity = batch.logits.sigmoid().cpu()
             for row, index in enumerate(batch.indices):
                 n, m = pairs[index].shape
                 found[index] = Directions(
                     Decision(*(grid[row, :n, :m] for grid in there)),
                     Decision(*(grid[row, :m, :n].T for grid in back)),
-                    batch.logits[row, :n, :m].sigmoid(),
+                    similarity[row, :n, :m],
                 )
         return [found[index] for index in range(len(pairs))]
 
@@ -160,7 +163,8 @@ class SemiCRF(Aligner):
         if self.both_orders:
             others = [pair.swapped() for pair in pairs]
             swapped = PairStates(self.encoder, others, self.taps, together=True)
-        budget = _CELLS_IN_TRAINING if self.training else _CELLS_IN_INFERENCE
+        sizes = self.encoder.sizes
+        budget = sizes.pieces * 3 // 2 if self.training else sizes.pieces * 6
         for indices in grid_batches([pair.shape for pair in pairs], budget):
             source, target = states.batch(indices)
             if swapped:
@@ -185,29 +189,30 @@ class SemiCRF(Aligner):
     def _transitions(self, words: int) -> Tensor:
         """[m + 1, m] scores from a span's exclusive end to the next span's start."""
         positions = torch.arange(words + 1, device=self.transition.device)
-        ends = torch.tensor(_BUCKET_ENDS, device=positions.device)
+        ends = to_device(numpy.array(_BUCKET_ENDS), positions.device)
         return self.transition[torch.bucketize(positions[:-1] - positions[:, None], ends)]
 
     def _path_loss(self, potentials: Potentials, links: Sequence[Tensor]) -> Tensor:
         """The gold paths' negative log-likelihood, with the Hamming cost in the partition."""
         spans, null, transition = potentials.spans, potentials.null, potentials.transition
-        labels, unlinked = torch.zeros(spans[:, :, 0].shape), torch.zeros(null.shape)
+        chosen = numpy.zeros(spans[:, :, 0].shape, numpy.float32)
+        alone = numpy.zeros(null.shape, numpy.float32)
         steps = []
         for row, grid in enumerate(links):
             runs = paths.gold_runs(grid, self.max_span)
             for word, run in enumerate(runs):
                 if run is None:
-                    unlinked[row, word] = 1
+                    alone[row, word] = 1
                 else:
-                    labels[row, word, run[0], run[1] - 1] = 1
+                    chosen[row, word, run[0], run[1] - 1] = 1
             end = 0
             for i, d, j, e in paths.gold_segments(runs, self.max_span):
                 steps.append((row, i, d - 1, j, e - 1, end))
                 end = j + e
             self.gold_links += int(grid.sum())
             self.reduced_links += int(grid.sum()) - sum(run[1] for run in runs if run)
-        labels, unlinked = labels.to(spans.device), unlinked.to(spans.device)
-        at = torch.tensor(steps, dtype=torch.long, device=spans.device).view(-1, 6).unbind(1)
+        labels, unlinked = to_device(chosen, spans.device), to_device(alone, spans.device)
+        at = to_device(numpy.array(steps, numpy.int64).reshape(-1, 6), spans.device).unbind(1)
         gold = spans[at[:5]].sum() + transition[at[5], at[3]].sum() + (null * unlinked).sum()
         costly = Potentials(
             spans + self.cost * paths.hamming_costs(labels, self.max_span),

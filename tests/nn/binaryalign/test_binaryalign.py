@@ -2,7 +2,6 @@ import pytest
 import torch
 
 from spacy_wordalign import WordAlignment
-from spacy_wordalign.nn.binaryalign import model as binaryalign
 from spacy_wordalign.nn.merging import merge_directions
 from spacy_wordalign.nn.pairs import Decision, Pair
 from spacy_wordalign.nn.runner import learn
@@ -60,11 +59,11 @@ def test_only_doubtful_words_are_marked(build):
 
 
 @pytest.mark.parametrize("settings", [{}, {"marked_layers": 1}, {"marked_layers": 1, "doubt": 0.0}])
-def test_gradients_do_not_depend_on_the_budget(build, monkeypatch, settings):
+def test_gradients_do_not_depend_on_the_budget(build, settings):
     gradients = []
     for budget in (1, 10_000):
-        monkeypatch.setattr(binaryalign, "_MARKED_PIECES_A_BATCH", budget)
         model = build("binaryalign", dropout=0.0, **settings)
+        model.batch_pieces = budget
         learn(model, [(SOURCE, TARGET)], [WordAlignment([(0, 0), (2, 1)])])
         gradients.append({name: x.grad for name, x in model.trained_parameters()})
     assert all(grad is not None for grad in gradients[0].values())

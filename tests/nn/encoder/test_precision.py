@@ -120,7 +120,7 @@ def test_bfloat16_needs_an_ampere_gpu(monkeypatch):
         ("cpu", "AVX2", True, "int8"),
         ("cpu", "AVX2", False, "float32"),
         ("cpu", "DEFAULT", True, "float32"),
-        ("cuda", "AVX2", True, "float32"),
+        ("cuda", "AVX2", False, "float16"),
     ],
 )
 def test_auto_takes_int8_only_where_it_is_allowed_and_fast(

@@ -1,0 +1,64 @@
+"""What the models share that give a logit for every word pair in one pass."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from .aligner import POSSIBLE_MODES, Aligner, check_choice, link_loss, pad_gold, swap_at_random
+from .batching import length_mask, pad_rows
+from .encoder.model import Encoder
+from .pairs import Decision, Pair, ScoredLinks
+
+
+class GridAligner(Aligner):
+    """Works on whole padded batches, so that a pair costs no tensor operation of its own."""
+
+    def __init__(self, encoder: Encoder, possible: str) -> None:
+        super().__init__(encoder)
+        self.possible = check_choice("possible", possible, POSSIBLE_MODES)
+
+    def forward(self, pairs: Sequence[Pair]) -> Iterator[tuple[list[int], Tensor]]:
+        """For each batch of like shape, its pairs' indices and their padded [B, n, m] logits."""
+        raise NotImplementedError
+
+    def backpropagate(self, pairs: Sequence[Pair]) -> float:
+        pairs = swap_at_random(pairs)
+        losses = []
+        for indices, logits in self(pairs):
+            gold = pad_gold([pairs[index].labels for index in indices], logits)
+            losses.append(link_loss(logits, gold, self.possible))
+        loss = torch.stack(losses).sum()
+        loss.backward()
+        return loss.item()
+
+    def logits(self, pairs: Sequence[Pair]) -> list[NDArray]:
+        """Each pair's [n, m] logits."""
+        found = {}
+        for indices, logits in list(self(pairs)):
+            for index, grid in zip(indices, logits.detach().cpu().numpy(), strict=True):
+                n, m = pairs[index].shape
+                found[index] = grid[:n, :m]
+        return [found[index] for index in range(len(pairs))]
+
+    def decide(self, pairs: Sequence[Pair], threshold: float) -> list[Decision]:
+        grids = (torch.from_numpy(logits).sigmoid() for logits in self.logits(pairs))
+        return [Decision(grid, grid > threshold) for grid in grids]
+
+    def link(self, pairs: Sequence[Pair], threshold: float) -> list[ScoredLinks]:
+        links: list[ScoredLinks] = [[] for _ in pairs]
+        for indices, logits in list(self(pairs)):
+            scores = logits.sigmoid().cpu().numpy()
+            rows = [pairs[index].source.positions for index in indices]
+            columns = [pairs[index].target.positions for index in indices]
+            chosen = (scores > threshold) & length_mask(list(map(len, rows)))[:, :, None]
+            chosen &= length_mask(list(map(len, columns)))[:, None]
+            b, i, j = at = chosen.nonzero()
+            parts = pad_rows(rows, 0)[b, i], pad_rows(columns, 0)[b, j], scores[at]
+            found = list(zip(*(part.tolist() for part in parts), strict=True))
+            ends = numpy.searchsorted(b, numpy.arange(len(indices) + 1)).tolist()
+            for index, start, stop in zip(indices, ends, ends[1:], strict=False):
+                links[index] = found[start:stop]
+        return links

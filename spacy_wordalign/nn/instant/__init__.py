@@ -1,0 +1,1 @@
+"""Instant: an aligner over the encoder's piece table, with no transformer layer."""

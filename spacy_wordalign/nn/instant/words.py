@@ -1,0 +1,85 @@
+"""A vector for each word that does not depend on its sentence, and so can be cached."""
+
+from collections.abc import Sequence
+from threading import Lock
+
+import numpy
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..batching import to_device
+
+Pieces = tuple[int, ...]
+
+POOLS = 2
+_HIDDEN = 128
+_PLACES = 4
+_CACHED_WORDS = 32_768
+_CACHE_LOCK = Lock()
+
+
+class WordVectors(nn.Module):
+    """Two weighted means of a word's pieces, `width` wide and of unit length, and its traits.
+
+    The means say what the word means, and may weigh its stem and its affixes differently. The
+    `traits` numbers say what kind of word it is, for the layers that look along the sentence.
+    """
+
+    def __init__(self, table_width: int, width: int, traits: int, dropout: float) -> None:
+        super().__init__()
+        self.size = POOLS * width + traits
+        self.centre = nn.Parameter(torch.zeros(table_width))
+        self.meaning = nn.Linear(table_width, width, bias=False)
+        nn.init.orthogonal_(self.meaning.weight)
+        self.dropout = nn.Dropout(dropout)
+        self.hidden = nn.Linear(table_width, _HIDDEN)
+        self.place = nn.Embedding(2 * _PLACES, _HIDDEN)  # a piece's index, and whether it is last
+        nn.init.normal_(self.place.weight, std=0.1)
+        self.weights = nn.Linear(_HIDDEN, POOLS)
+        self.traits = nn.Linear(_HIDDEN, traits)
+        self._slots: dict[Pieces, int] = {}
+        self._cache = torch.empty(0)
+        self.register_load_state_dict_post_hook(lambda module, _: module._slots.clear())
+
+    def train(self, mode: bool = True) -> "WordVectors":
+        self._slots.clear()
+        return super().train(mode)
+
+    def forward(self, table: nn.Module, words: Sequence[Pieces]) -> Tensor:
+        """[words, size]. Inference keeps recent words' vectors, and computes only the others."""
+        device = self.centre.device
+        if self.training or torch.is_grad_enabled() or len(words) > _CACHED_WORDS:
+            slots: dict[Pieces, int] = {}
+            rows = numpy.array([slots.setdefault(word, len(slots)) for word in words])
+            return self._compute(table, list(slots)).index_select(0, to_device(rows, device))
+        with _CACHE_LOCK, torch.inference_mode(False), torch.no_grad():
+            slots = self._slots
+            if not len(self._cache) or self._cache.device != device:
+                self._cache = torch.zeros(_CACHED_WORDS, self.size, device=device)
+                slots.clear()
+            if len(slots) + len(words) > _CACHED_WORDS:
+                slots.clear()
+            if new := list(dict.fromkeys(word for word in words if word not in slots)):
+                start, stop = len(slots), len(slots) + len(new)
+                self._cache[start:stop] = self._compute(table, new)
+                slots.update(zip(new, range(start, stop), strict=True))
+            rows = numpy.fromiter(map(slots.__getitem__, words), numpy.int64, len(words))
+            return self._cache.index_select(0, to_device(rows, device))
+
+    def _compute(self, table: nn.Module, words: Sequence[Pieces]) -> Tensor:
+        lengths = numpy.array([len(word) for word in words])
+        owners = numpy.repeat(numpy.arange(len(words)), lengths)
+        index = numpy.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
+        places = 2 * index.clip(max=_PLACES - 1) + (index == lengths[owners] - 1)
+        columns = numpy.stack([[piece for word in words for piece in word], places, owners])
+        ids, place, owner = to_device(columns, self.centre.device)
+        pieces = table(ids)
+        pieces = self.dropout(functional.layer_norm(pieces, pieces.shape[1:]) - self.centre)
+        hidden = functional.gelu(self.hidden(pieces) + self.place(place))
+        meanings = self.weights(hidden).sigmoid()[:, :, None] * self.meaning(pieces)[:, None]
+        values = torch.cat([meanings.flatten(1), self.traits(hidden)], 1)
+        sums = values.new_zeros(len(words), self.size).index_add_(0, owner, values)
+        means, traits = sums.split([meanings[0].numel(), self.traits.out_features], 1)
+        means = functional.normalize(means.unflatten(1, (POOLS, -1)), dim=2, eps=1e-6)
+        return torch.cat([means.flatten(1), functional.layer_norm(traits, traits.shape[1:])], 1)
