@@ -1,11 +1,12 @@
 """Gold files in any format, converted to a folder of train.spacy, dev.spacy and test.spacy."""
 
 import random
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, InputWarning
 from ..formats import Record, write_records
 from ..formats.reading import PairInput
 from .command import run
@@ -57,7 +58,17 @@ def gold_input(files: str, like: PairInput) -> PairInput:
 
 
 def read_gold(gold: PairInput | None) -> list[Record]:
-    return list(gold_records(gold.read(), str(gold.path))) if gold else []
+    if gold is None:
+        return []
+    records = list(gold_records(gold.read(), str(gold.path)))
+    if unchecked := sum(record.extra.get("checked") is False for record in records):
+        warnings.warn(
+            f"{unchecked} of the {len(records)} pairs in {gold.path} were not checked in the "
+            "editor, and are taken as gold all the same. Its other download leaves them out.",
+            InputWarning,
+            stacklevel=2,
+        )
+    return records
 
 
 def main(
