@@ -8,8 +8,16 @@ from ..errors import InputWarning
 from .record import Record, excerpt
 
 _HAN_AND_HIRAGANA = re.compile("[\u3041-\u309f\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
-_KATAKANA = re.compile("[\u30a1-\u30ff]")
-_THAI_LAO_BURMESE_KHMER = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+# spaCy's Tibetan rules cut at spaces, which end clauses. `und` asks for ICU.
+_SCRIPTS = {
+    "th": "\u0e00-\u0e7f",
+    "lo": "\u0e80-\u0eff",
+    "und": "\u0f00-\u0fff",
+    "my": "\u1000-\u109f",
+    "km": "\u1780-\u17ff",
+    "ja": "\u3041-\u30ff",
+}
+_LIGHT = re.compile("[\u30a1-\u30ff\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff]")
 # In Han characters. Other scripts spend about two characters where Han spends one.
 _LONG_FOR_A_SENTENCE_OF_ONE_WORD = 4
 _LONG_FOR_ANY_WORD = 12
@@ -19,11 +27,15 @@ def warn_if_unspaced(records: Iterable[Record], sides: set[str]) -> Iterator[Rec
     """Pass records through. A side that is warned of is removed from `sides`."""
     for record in records:
         for side in sorted(sides):
-            if word := _unspaced(getattr(record, side)):
+            if not (word := _unspaced(getattr(record, side))):
+                continue
+            tag = _language(word)
+            # A long word from the language's own tokenizer is just a long word.
+            if not getattr(record, f"{side}_tokenized") or getattr(record, f"{side}_lang") != tag:
                 sides.remove(side)
                 warnings.warn(
                     f"{record.place}: {excerpt(word)} is one token in a script with no spaces. "
-                    f"To tokenise it, name its language, as in --{side}-lang {_language(word)}",
+                    f"To tokenise it, name its language, as in --{side}-lang {tag}",
                     InputWarning,
                     stacklevel=2,
                 )
@@ -35,11 +47,9 @@ def _unspaced(words: Sequence[str]) -> str | None:
     limit = _LONG_FOR_A_SENTENCE_OF_ONE_WORD if len(words) == 1 else _LONG_FOR_ANY_WORD
     if len(longest) < limit or longest.isascii():
         return None
-    light = len(_KATAKANA.findall(longest)) + len(_THAI_LAO_BURMESE_KHMER.findall(longest))
+    light = len(_LIGHT.findall(longest))
     return longest if len(_HAN_AND_HIRAGANA.findall(longest)) + light / 2 >= limit else None
 
 
 def _language(word: str) -> str:
-    if _THAI_LAO_BURMESE_KHMER.search(word):
-        return "th"
-    return "ja" if re.search("[\u3041-\u30ff]", word) else "zh"
+    return next((tag for tag, span in _SCRIPTS.items() if re.search(f"[{span}]", word)), "zh")

@@ -10,11 +10,12 @@ from ..errors import InputWarning
 from ..links import WordAlignment
 
 # Short words are mostly grammar, which a good translation may leave without a counterpart.
-# Four bytes of UTF-8 are four Latin letters, or two Chinese characters.
-_LONG_WORD_BYTES = 4
+_LONG_WORD = 4
+# Chinese, Japanese and Korean, whose characters are syllables, start here.
+_FIRST_WIDE, _LONG_WIDE_WORD = "\u2e80", 2
 # Languages that the model reads well are above 0.9, and those that it cannot read below 0.7.
 _SPARSE = 0.8
-_FEWEST_LONG_WORDS = 30
+_FEWEST_LONG_WORDS = 60
 _MOSTLY_UNKNOWN = 0.5
 _FEWEST_WORDS = 4
 _WORDS_TO_SAMPLE = 200
@@ -43,7 +44,7 @@ def count_coverage(alignments: Sequence[WordAlignment], unknown_share: UnknownSh
     def count(side: int) -> SideCoverage:
         long = linked = 0
         for words, links in pairs:
-            found = {k for k, word in enumerate(words[side]) if _is_long(word)}
+            found = _long_words(words[side])
             long += len(found)
             linked += len(found.intersection([link[side] for link in links]))
         every_word = chain.from_iterable(words[side] for words, _ in pairs)
@@ -98,18 +99,24 @@ class CoverageWatch:
         return None
 
     def _sparse(self) -> str | None:
-        for name, side in zip(("source", "target"), self._sides, strict=True):
-            if self._few_links_wanted or side.long < _FEWEST_LONG_WORDS:
-                continue
-            # A small sample has to fall further short, by about two standard errors.
-            if (share := side.linked / side.long) < _SPARSE - 0.8 / math.sqrt(side.long):
-                return (
-                    f"only {share:.0%} of the {name}'s longer words have a link, where a "
-                    "translation has about 90%. Either the model barely knows one of the "
-                    "languages, or the two sides do not match"
-                )
-        return None
+        # Both sides count together, since neither need be English.
+        long = sum(side.long for side in self._sides)
+        if self._few_links_wanted or long < _FEWEST_LONG_WORDS:
+            return None
+        share = sum(side.linked for side in self._sides) / long
+        # A small sample has to fall further short: by two standard errors and one bad pair.
+        if share >= _SPARSE - 1 / math.sqrt(long) - 10 / long:
+            return None
+        return (
+            f"only {share:.0%} of the longer words have a link, where a translation has about "
+            "90%. Either the model barely knows one of the languages, or the sides do not match"
+        )
 
 
-def _is_long(word: str) -> bool:
-    return word[:1].isalpha() and len(word.encode(errors="replace")) >= _LONG_WORD_BYTES
+def _long_words(words: Sequence[str]) -> set[int]:
+    return {
+        k
+        for k, word in enumerate(words)
+        if len(word) >= (_LONG_WORD if word < _FIRST_WIDE else _LONG_WIDE_WORD)
+        and word[0].isalpha()
+    }

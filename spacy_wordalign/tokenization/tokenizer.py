@@ -30,6 +30,8 @@ _PACKAGES = {
 # spaCy's rules take quadratic time over text with no space, so they get a long run in parts.
 _LONG_RUN = re.compile(r"(?<!\S)\S{500,}")
 _PART = regex.compile(r"\w{60,}|\X{1,60}(?:(?<!\w)|(?!\w))|\X")
+_SUDACHI_BYTES = 49_149
+_SUDACHI_PART = re.compile(r".{1,12000}(?:[。\s]|\Z)|.{1,12000}", re.DOTALL)
 _URL = re.compile(r"https?://[\w.-]+/[!-~]{,4000}[A-Za-z0-9]{2}[=/]{,3}")
 
 
@@ -84,7 +86,7 @@ class Tokenizer:
             doc = self._nlp.make_doc(text)
             if self._borrowed or doc.text == text:  # the Korean tokenizer changes whitespace
                 return doc
-        return _doc_of(self.vocab, text, self.offsets(text))
+        return doc_of(self.vocab, text, self.offsets(text))
 
     @property
     def by_icu(self) -> bool:
@@ -131,8 +133,10 @@ class Tokenizer:
             gc.collect()  # the old pipeline is full of cycles
 
     def _cuts(self, text: str) -> list[int]:
-        """Where to divide the text so that spaCy's rules take linear time."""
+        """Where to divide a text that the tokenizer would refuse, or take very long over."""
         assert self._nlp is not None
+        if self.lang == "ja" and len(text.encode()) > _SUDACHI_BYTES:
+            return [part.end() for part in _SUDACHI_PART.finditer(text)]
         if len(text) < 500 or not hasattr(self._nlp.tokenizer, "suffix_search"):
             return []
         runs = [run for run in _LONG_RUN.finditer(text) if not _URL.fullmatch(run[0])]
@@ -160,7 +164,8 @@ def _blank_vocab(lang: str) -> "Vocab":
     return create_vocab(lang, defaults)
 
 
-def _doc_of(vocab: "Vocab", text: str, offsets: Offsets) -> "Doc":
+def doc_of(vocab: "Vocab", text: str, offsets: Offsets) -> "Doc":
+    """A Doc of the words at `offsets`, with whatever lies between them as whitespace tokens."""
     from spacy.tokens import Doc
 
     words, spaces = [], []

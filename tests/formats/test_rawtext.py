@@ -15,7 +15,13 @@ def test_token_lists_are_left_alone():
 
 
 @pytest.mark.parametrize(
-    ("text", "lang"), [("我喜欢猫", "zh"), ("私は猫が好きです", "ja"), ("ฉันชอบแมวมากๆเลย", "th")]
+    ("text", "lang"),
+    [
+        ("我喜欢猫", "zh"),
+        ("私は猫が好きです", "ja"),
+        ("ฉันชอบแมวมากๆเลย", "th"),
+        ("ខ្ញុំស្រឡាញ់ឆ្មា", "km"),
+    ],
 )
 def test_an_unspaced_sentence_is_warned_of_once(text, lang):
     with pytest.warns(InputWarning, match=f"--target-lang {lang}") as caught:

@@ -8,6 +8,7 @@ import spacy
 
 from spacy_wordalign.errors import InputError, InputWarning
 from spacy_wordalign.tokenization import Tokenizer, language_of, sentence_offsets, tokenizer
+from spacy_wordalign.tokenization.pipeline import blank
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +110,20 @@ def test_sentences():
     found = [text[a:b] for a, b in sentence_offsets(text, "en-US", wrapped=True)]
     assert found == ["Mr. Smith left.", "He came\nback.", "好。", "好"]
     assert len(sentence_offsets(text, "en")) == 5
+
+
+@pytest.mark.filterwarnings("ignore:.*ICU")
+@pytest.mark.parametrize(("tag", "words"), [("khm", "ខ្ញុំ ស្រឡាញ់ ឆ្មា"), ("zh", "我们 喜欢 音乐")])
+def test_a_blank_pipeline_for_any_tag_can_be_saved(plain_install, tmp_path, tag, words):
+    blank(tag).to_disk(tmp_path)
+    nlp = pickle.loads(pickle.dumps(spacy.load(tmp_path)))
+    doc = nlp(words.replace(" ", ""))
+    assert [token.text for token in doc] == words.split() and doc.vocab is nlp.vocab
+
+
+def test_japanese_goes_to_sudachi_in_parts_that_it_accepts():
+    nlp = spacy.blank("ja", config={"nlp": {"tokenizer": {"@tokenizers": "spacy.Tokenizer.v1"}}})
+    sizes, cut = [], nlp.tokenizer
+    nlp.tokenizer = lambda text: sizes.append(len(text.encode())) or cut(text)
+    assert Tokenizer.like_spacy(None, nlp)("猫 が " * 9000) == ("猫", "が") * 9000
+    assert max(sizes) <= 49_149
