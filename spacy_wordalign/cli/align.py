@@ -1,15 +1,16 @@
 """`wordalign align`."""
 
 import sys
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..formats.writing import output_format
+from ..formats.registry import output_format
 from ..streaming.checkpoint import Destination
-from ..streaming.chunks import PAIRS_PER_CHUNK, Shard
+from ..streaming.chunks import Shard
 from . import options as opt
 from .reporting import Skipped
 
@@ -25,8 +26,13 @@ ScoreFile = Annotated[
     str | None,
     Option("--output-score-file", "--score-file", "--scores", help="Also write each pair's score."),
 ]
+BatchPieces = Annotated[
+    int | None,
+    Option("--batch-pieces", min=1, help="Word pieces in a batch; by default, to suit the device."),
+]
 
 
+@opt.expand(without=opt.LINK_OPTIONS)
 def align(
     file: Annotated[str | None, Argument(help="The pairs; - or none is standard input.")] = None,
     target_file: Annotated[str | None, Argument(help="The same as --target.")] = None,
@@ -35,22 +41,10 @@ def align(
     prob_file: ProbFile = None,
     word_file: WordFile = None,
     score_file: ScoreFile = None,
-    input_format: opt.InputFormat = None,
-    source: opt.SourceFile = None,
-    target: opt.TargetFile = None,
-    source_lang: opt.SourceLang = None,
-    target_lang: opt.TargetLang = None,
-    columns: opt.Columns = None,
-    header: opt.Header = None,
-    encoding: opt.Encoding = None,
-    on_error: opt.OnError = opt.ErrorPolicy.stop,
-    preset: opt.Preset = None,
-    model: opt.Model = None,
-    threshold: opt.Threshold = None,
-    device: opt.Device = None,
-    precision: opt.Precision = None,
-    overrides: opt.Overrides = None,
-    resume: Annotated[bool, Option("--resume", help="Go on with an interrupted run.")] = False,
+    *,
+    inputs: opt.InputOptions,
+    aligner: opt.AlignerOptions,
+    resume: Annotated[bool, Option("--resume", help="Resume an interrupted run.")] = False,
     workers: Annotated[
         int | None, Option("--workers", "-j", min=1, help="Processes, or Ray actors.")
     ] = None,
@@ -63,28 +57,16 @@ def align(
         str | None, Option(help="The cluster to join; else RAY_ADDRESS, else a private local Ray.")
     ] = None,
     chunk_size: Annotated[
-        int, Option("--chunk-size", "--batch-size", min=1, help="Pairs in a unit of work.")
-    ] = PAIRS_PER_CHUNK,
+        int | None,
+        Option("--chunk-size", "--batch-size", min=1, help="Pairs in a unit of work."),
+    ] = None,
+    batch_pieces: BatchPieces = None,
     quiet: opt.Quiet = False,
 ) -> None:
     """Align sentence pairs. Output line k holds the links of input line k."""
-    from ..streaming.job import Corpus, Engine, align_corpus
+    from ..streaming.job import Engine, align_corpus
 
-    if target_file and target:
-        raise InputError(f"two target files were given, {target_file} and {target}")
-    corpus = Corpus(
-        opt.input_path(file, source),
-        target_file or target,
-        langs=(source_lang, target_lang),
-        skip_errors=on_error == "skip",
-        chunk_size=chunk_size,
-        options={
-            "format": input_format,
-            "columns": opt.split_columns(columns),
-            "header": header,
-            "encoding": encoding,
-        },
-    )
+    pairs = inputs.pairs(file, target_file)
     side_files = {"probs": prob_file, "words": word_file, "scores": score_file}
     destinations = [Destination(output, output_format(output, format, "pharaoh"))]
     destinations += [Destination(path, name) for name, path in side_files.items() if path]
@@ -108,10 +90,11 @@ def align(
     on_screen = output == "-" and sys.stdout.isatty()
     skipped = Skipped()
     skipped.count = align_corpus(
-        corpus,
+        pairs,
         destinations,
-        opt.aligner_settings(preset, model, threshold, device, precision, overrides),
+        replace(aligner.settings(), batch_pieces=batch_pieces),
         engine,
+        chunk_size=chunk_size,
         shard=Shard.parse(shard) if shard else None,
         resume=resume,
         progress=not (quiet or on_screen),

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,37 +12,28 @@ from typer import Argument, Option
 from ..errors import InputError
 from ..formats import Record, read_records
 from . import options as opt
+from .align import BatchPieces
 from .reporting import Skipped
 from .tables import evaluation_tables
 
 
+@opt.expand(without=("source", "links"))
 def evaluate(
     files: Annotated[
         list[str], Argument(help="Gold files. A file of links goes with the text before it.")
     ],
-    links: Annotated[
+    links_files: Annotated[
         list[str] | None,
         Option("--links", "--gold", metavar="FILE", help="Links for the text; one for each file."),
     ] = None,
-    gold_base: opt.GoldBase = 0,
-    gold_reversed: opt.GoldReversed = False,
     input_format: Annotated[
         str | None, Option("--input-format", "--format", "--from", help="Guessed if left out.")
     ] = None,
-    target: opt.TargetFile = None,
-    source_lang: opt.SourceLang = None,
-    target_lang: opt.TargetLang = None,
-    columns: opt.Columns = None,
-    header: opt.Header = None,
-    encoding: opt.Encoding = None,
-    on_error: opt.OnError = opt.ErrorPolicy.stop,
+    *,
+    inputs: opt.InputOptions,
     limit: Annotated[int | None, Option(min=1, help="Only the first pairs of each file.")] = None,
-    preset: opt.Preset = None,
-    model: opt.Model = None,
-    threshold: opt.Threshold = None,
-    device: opt.Device = None,
-    precision: opt.Precision = None,
-    overrides: opt.Overrides = None,
+    aligner: opt.AlignerOptions,
+    batch_pieces: BatchPieces = None,
     as_json: opt.Json = False,
     quiet: opt.Quiet = False,
 ) -> None:
@@ -52,21 +44,9 @@ def evaluate(
 
     skipped = Skipped()
     corpora: dict[str, list[Record]] = {}
-    for path, links_path in _with_links(files, links or (), encoding):  # before the slow load
-        records = read_records(
-            path,
-            format=input_format,
-            target_path=target,
-            links_path=links_path,
-            gold_base=gold_base,
-            gold_reversed=gold_reversed,
-            source_lang=source_lang,
-            target_lang=target_lang,
-            columns=opt.split_columns(columns),
-            header=header,
-            encoding=encoding,
-            on_error=on_error,
-        )
+    # Every file is read before the slow load.
+    for path, links_path in _with_links(files, links_files or (), inputs):
+        records = replace(inputs.pairs(path), links_path=links_path).read()
         pairs = [record for record in skipped.watch(records) if record.source or record.target]
         if not any(record.alignment for record in pairs):
             raise InputError(f"{path} has no pairs with gold links; give the links with --links")
@@ -74,9 +54,9 @@ def evaluate(
             raise InputError(f"{unlabelled.place} has no gold links")
         corpora[links_path if links_path and path in corpora else path] = pairs[:limit]
 
-    aligner = opt.aligner_settings(preset, model, threshold, device, precision, overrides).load()
+    component = replace(aligner.settings(), batch_pieces=batch_pieces).load()
     reports: dict[str, dict[str, Any]] = {
-        name: measure(aligner, tqdm(pairs, name, unit=" pairs", disable=quiet), name)
+        name: measure(component, tqdm(pairs, name, unit=" pairs", disable=quiet), name)
         for name, pairs in corpora.items()
     }
     mean = mean_of(list(reports.values()))
@@ -88,7 +68,7 @@ def evaluate(
 
 
 def _with_links(
-    files: Sequence[str], links: Sequence[str], encoding: str | None
+    files: Sequence[str], links: Sequence[str], inputs: opt.InputOptions
 ) -> list[tuple[str, str | None]]:
     """Pair each text with its links: from --links, the next argument, or NAME.gold beside it."""
     if links:
@@ -97,7 +77,7 @@ def _with_links(
         return list(zip(files, links, strict=True))
     found: list[tuple[str, str | None]] = []
     for path in files:
-        first = _first_record(path, encoding)
+        first = _first_record(path, inputs.encoding)
         if first.links_only and found:
             found[-1] = (found[-1][0], path)
         elif first.source and first.alignment is None and Path(path).with_suffix(".gold").is_file():

@@ -27,7 +27,7 @@ def with_links(records: Iterable[Record], settings: AlignerSettings) -> Iterator
     """Use the input's own links if it has any, unless an aligner was asked for."""
     records = iter(records)
     asked = (
-        settings.preset or settings.model or settings.overrides or settings.threshold is not None
+        settings.preset or settings.pipeline or settings.overrides or settings.threshold is not None
     )
     for record in records:
         if record.links_only and record.alignment:

@@ -14,13 +14,15 @@ class PairTokenizer:
     A side's language is the one given here, or else, in a raw record, the one its file declares.
     """
 
-    def __init__(
-        self, source_lang: str | None, target_lang: str | None, *, quiet: bool = False
-    ) -> None:
-        self._quiet = quiet
+    def __init__(self, source_lang: str | None, target_lang: str | None) -> None:
         self._by_language: dict[str, Tokenizer] = {}
         tags = {"source": source_lang, "target": target_lang}
         self._given = {side: self._tokenizer(tag) for side, tag in tags.items() if tag}
+
+    @property
+    def by_icu(self) -> list[str]:
+        """The sides on which ICU stands in for spaCy, which depends on what is installed."""
+        return [side for side, tokenizer in self._given.items() if tokenizer.by_icu]
 
     def __call__(self, record: Record) -> Record:
         changes: dict[str, Any] = {}
@@ -46,5 +48,5 @@ class PairTokenizer:
 
     def _tokenizer(self, tag: str) -> Tokenizer:
         if (lang := language_of(tag)) not in self._by_language:
-            self._by_language[lang] = Tokenizer(lang, quiet=self._quiet)
+            self._by_language[lang] = Tokenizer(lang)
         return self._by_language[lang]

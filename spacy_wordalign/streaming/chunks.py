@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from ..errors import InputError
 from ..formats import Record
@@ -15,23 +16,38 @@ from ..links import WordAlignment
 
 Chunk = list[Record]
 Pairs = list[tuple[tuple[str, ...], tuple[str, ...]]]
+Triples = tuple[tuple[int, int, float], ...]
 
 PAIRS_PER_CHUNK = 256
+# A model sorts a chunk by length, so a larger one has less padding and fills larger batches.
+_PAIRS_PER_INSTANT_CHUNK = 2048
+_PAIRS_PER_GPU_CHUNK = 4096
 _WORDS_PER_CHUNK = 50_000
 
 
+def chunk_size_for(preset: str | None) -> int:
+    return _PAIRS_PER_INSTANT_CHUNK if preset == "instant" else PAIRS_PER_CHUNK
+
+
 def chunked(records: Iterable[Record], size: int = PAIRS_PER_CHUNK) -> Iterator[Chunk]:
+    most_words = _WORDS_PER_CHUNK * max(1, size // 1024)
     chunk: Chunk = []
     pairs = words = 0
     for record in records:
         chunk.append(record)
         pairs += not record.heading
         words += len(record.source) + len(record.target)
-        if pairs >= size or words >= _WORDS_PER_CHUNK:
+        if pairs >= size or words >= most_words:
             yield chunk
             chunk, pairs, words = [], 0, 0
     if chunk:
         yield chunk
+
+
+def joined_for_gpu(chunks: Iterator[Chunk], size: int) -> Iterator[Chunk]:
+    """Join chunks only after shards and resuming have counted them, so that any device can."""
+    while group := list(islice(chunks, max(1, _PAIRS_PER_GPU_CHUNK // size))):
+        yield list(chain.from_iterable(group))
 
 
 def pairs_of(chunk: Chunk) -> Pairs:
@@ -39,15 +55,22 @@ def pairs_of(chunk: Chunk) -> Pairs:
     return [(_composed(r.source), _composed(r.target)) for r in chunk if r.source and r.target]
 
 
-def with_alignments(chunk: Chunk, alignments: list[WordAlignment]) -> Chunk:
-    """Put the alignments of `pairs_of(chunk)` back in their records."""
-    found = iter(alignments)
-    return [
-        replace(r, alignment=next(found) if r.source and r.target else WordAlignment())
-        if not (r.heading or r.error)
-        else r
-        for r in chunk
-    ]
+def with_links(chunk: Chunk, links: list[Triples]) -> Chunk:
+    """Put the links of `pairs_of(chunk)` back in their records."""
+    found = iter(links)
+
+    def linked(record: Record) -> Record:
+        words = (record.source, record.target)
+        alignment = WordAlignment.from_sorted(next(found), words) if all(words) else WordAlignment()
+        return replace(record, alignment=alignment)
+
+    return [record if record.heading or record.error else linked(record) for record in chunk]
+
+
+def lines_of(*chunks: Chunk) -> str:
+    """Where consecutive chunks are in the input, for a message."""
+    first, last = chunks[0][0].place, chunks[-1][-1].place
+    return first if first == last else f"{first} to {last.rpartition(', ')[2]}"
 
 
 @dataclass(frozen=True)
@@ -71,4 +94,6 @@ class Shard:
 
 
 def _composed(words: tuple[str, ...]) -> tuple[str, ...]:
+    if unicodedata.is_normalized("NFC", " ".join(words)):
+        return words
     return tuple(unicodedata.normalize("NFC", word) for word in words)

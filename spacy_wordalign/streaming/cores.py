@@ -1,19 +1,13 @@
 """How many threads this machine can really run, and how to hold a process to its share."""
 
-import contextlib
-import math
 import os
-from pathlib import Path
 
 
 def available_cores() -> int:
-    """The cores that affinity and a container's quota allow, which `cpu_count` ignores."""
-    has_affinity = hasattr(os, "sched_getaffinity")
-    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
-    with contextlib.suppress(OSError, ValueError):
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        cores = min(cores, math.ceil(int(quota) / int(period)))
-    return cores
+    """The cores that affinity and a container's quota allow."""
+    from loky import cpu_count
+
+    return cpu_count()
 
 
 def threads_per_worker(workers: int) -> int:

@@ -18,22 +18,34 @@ _FACTORY = "word_aligner"
 
 @dataclass(frozen=True)
 class AlignerSettings:
-    """A preset or a saved pipeline (`model`). None leaves a setting as that has it."""
+    """A preset or a saved pipeline (`pipeline`). None leaves a setting as that has it."""
 
     preset: str | None = None
-    model: str | None = None
+    pipeline: str | None = None
     threshold: float | None = None
     device: str | None = None
     precision: str | None = None
     overrides: Mapping[str, Any] = field(default_factory=dict)
+    batch_pieces: int | None = None
 
     def __post_init__(self) -> None:
-        if self.preset and self.model:
+        if self.preset and self.pipeline:
             raise InputError("give --preset or --model, not both")
 
+    @property
+    def on_gpu(self) -> bool:
+        """Whether the aligner would run on a GPU of this machine."""
+        if self.device != "auto":
+            return self.device not in (None, "cpu")
+        from ..nn.devices import find_device
+
+        return find_device("auto").type != "cpu"
+
     def load_pipeline(self, lang: str | None = None, target_lang: str | None = None) -> "Language":
-        """A pipeline with the aligner in it. `lang` replaces a saved pipeline's language."""
+        """A pipeline with the aligner in it. The tag `lang` replaces a saved one's language."""
         import spacy
+
+        from ..tokenization.pipeline import blank
 
         config: dict[str, Any] = {
             "preset": self.preset,
@@ -42,17 +54,18 @@ class AlignerSettings:
             "precision": self.precision,
             "overrides": dict(self.overrides) or None,
             "target_lang": target_lang,
+            "batch_pieces": self.batch_pieces,
         }
         config = {key: value for key, value in config.items() if value is not None}
-        if self.model is None:
-            nlp = spacy.blank(lang or "xx")
+        if self.pipeline is None:
+            nlp = blank(lang) if lang else spacy.blank("xx")
             nlp.add_pipe(_FACTORY, config=config)
             return nlp
-        name, others = _components(self.model)
-        saved = spacy.load(self.model, exclude=others, config={"components": {name: config}})
+        name, others = _components(self.pipeline)
+        saved = spacy.load(self.pipeline, exclude=others, config={"components": {name: config}})
         if lang in (None, saved.lang):
             return saved
-        nlp = spacy.blank(lang or "xx")
+        nlp = blank(lang) if lang else spacy.blank("xx")
         nlp.add_pipe(name, source=saved)
         return nlp
 
@@ -65,21 +78,21 @@ class AlignerSettings:
         return aligner
 
 
-def _components(model: str) -> tuple[str, list[str]]:
+def _components(pipeline: str) -> tuple[str, list[str]]:
     """The name of the saved pipeline's aligner, and the names of its other components."""
     from spacy import util
 
-    folder = Path(model)
-    if not folder.exists() and util.is_package(model):
-        folder = util.get_package_path(model)
+    folder = Path(pipeline)
+    if not folder.exists() and util.is_package(pipeline):
+        folder = util.get_package_path(pipeline)
         folder = next(folder.glob("*/config.cfg"), folder / "config.cfg").parent
     if not (folder / "config.cfg").is_file():
         raise InputError(
-            f"--model {model} is not a saved pipeline (a folder with config.cfg) or an installed "
-            "one; for built-in weights use --preset"
+            f"--model {pipeline} is not a saved pipeline (a folder with config.cfg) or an "
+            "installed one; for built-in weights use --preset"
         )
     components = util.load_config(folder / "config.cfg")["components"]
     names = [name for name, block in components.items() if block.get("factory") == _FACTORY]
     if not names:
-        raise InputError(f"the pipeline {model} has no {_FACTORY} component")
+        raise InputError(f"the pipeline {pipeline} has no {_FACTORY} component")
     return names[0], [name for name in components if name != names[0]]

@@ -22,11 +22,10 @@ def align(tmp_path, monkeypatch, tiny_pipeline):
     lines[2], lines[41] = "malformed", ""
     Path("pairs.txt").write_text("\n".join(lines), encoding="utf-8")
 
-    def align(options):
-        fixed = (
-            f"align pairs.txt -q -f jsonl --on-error skip --chunk-size 4 --threshold 0 {options}"
-        )
-        arguments = [*fixed.split(), "--model", str(tiny_pipeline), "--threads", "1"]
+    def align(options, weights="", chunk_size="--chunk-size 4"):
+        fixed = f"align pairs.txt -q -f jsonl --on-error skip --threshold 0 {chunk_size} {options}"
+        weights = weights.split() or ["--model", str(tiny_pipeline)]
+        arguments = [*fixed.split(), *weights, "--threads", "1"]
         return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
     # The number of threads moves a score's last digit. `--threads` sets it for the process.

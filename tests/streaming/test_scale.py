@@ -1,8 +1,12 @@
 import multiprocessing
 import os
+import pickle
 import signal
+import sys
 import threading
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,12 +23,17 @@ def test_shards_join_into_the_same_file(align, one_process, count):
     assert sum(map(bool, shards)) == min(count, 15)
 
 
+def test_unknown_words_are_warned_of_once_in_a_run(align):
+    Path("pairs.txt").write_text("red car ||| ދިވެހި ބަސް\n" * 60, encoding="utf-8")
+    assert align("").stderr.count("wordalign adapt") == 1
+
+
 def test_workers_give_the_same_file_even_if_one_dies(align, one_process, monkeypatch):
     write, others = Outputs.write, set(multiprocessing.active_children())
 
     def write_and_kill(outputs, *arguments):
         write(outputs, *arguments)
-        if outputs.chunks == 2:
+        if outputs.records == 8:
             (set(multiprocessing.active_children()) - others).pop().kill()
 
     monkeypatch.setattr(Outputs, "write", write_and_kill)
@@ -32,6 +41,25 @@ def test_workers_give_the_same_file_even_if_one_dies(align, one_process, monkeyp
     assert "a worker died" in result.stderr
     assert result.stdout_bytes == one_process
     assert set(multiprocessing.active_children()) == others
+
+
+def test_a_chunk_that_keeps_killing_ray_actors_stops_the_run(align, monkeypatch):
+    def results(path, offsets, settings, workers, threads):
+        """Deal chunks as Ray does, again after each loss. Whoever gets chunk 2 is lost."""
+        spool = cluster.Spool(path, offsets)
+        remote = SimpleNamespace(pairs=SimpleNamespace(remote=spool.pairs))
+        actor = cluster.AlignChunk(settings, threads, remote)
+        for number in range(len(offsets)):
+            rows = (actor({"id": number}) for _ in range(20))
+            yield next(row for row in rows if number != 2 or not pickle.loads(row["result"]))
+
+    monkeypatch.setitem(sys.modules, "ray", SimpleNamespace(get=lambda value: value))
+    monkeypatch.setattr(cluster, "ray_session", nullcontext)
+    monkeypatch.setattr(cluster, "_results", results)
+    result = align("--ray -o out")
+    assert result.exit_code == 1
+    assert "3 Ray actors died on pairs.txt, line 9 to line 12" in result.stderr
+    assert Path("out.partial").read_bytes().count(b"\n") == 8
 
 
 def test_workers_share_out_cores_and_gpus(monkeypatch):
@@ -53,9 +81,9 @@ def test_ray_gives_the_same_file_even_if_a_worker_is_ended(align, one_process, m
         """Logs each load. The first to get chunk 6 gives its process id, and waits to be ended."""
 
         def __call__(self, row):
-            before = self._aligner
+            before = self._worker
             result = super().__call__(row)
-            if self._aligner is not before:
+            if self._worker is not before:
                 with loads.open("a") as log:
                     print(os.getpid(), file=log)
             if row["id"] == 6 and victim.exists():

@@ -10,6 +10,7 @@ import os
 import pickle
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -17,10 +18,13 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ..chunks import Chunk, Pairs, pairs_of
+from ..chunks import Chunk, Pairs, lines_of, pairs_of
 from ..settings import AlignerSettings
-from .local import Result, align_pairs
+from .local import Result, Worker
 from .ray_session import ray_session
+
+# Ray deals a lost chunk again without limit, even if the chunk is what kills the actors.
+_ATTEMPTS = 3
 
 
 class Spool:
@@ -28,14 +32,17 @@ class Spool:
 
     def __init__(self, path: Path, offsets: list[int]) -> None:
         self._path, self._offsets = path, offsets
+        self._fetched: Counter[int] = Counter()
 
     def chunk(self, number: int) -> Chunk:
         with self._path.open("rb") as file:
             file.seek(self._offsets[number])
             return pickle.load(file)
 
-    def pairs(self, number: int) -> Pairs:
-        return pairs_of(self.chunk(number))
+    def pairs(self, number: int) -> Pairs | None:
+        """None once the chunk has been lost too often."""
+        self._fetched[number] += 1
+        return pairs_of(self.chunk(number)) if self._fetched[number] <= _ATTEMPTS else None
 
 
 class AlignChunk:
@@ -43,16 +50,17 @@ class AlignChunk:
 
     def __init__(self, settings: AlignerSettings, threads: int, spool: Any) -> None:
         self._settings, self._threads, self._spool = settings, threads, spool
-        self._aligner: Any = None
+        self._worker: Worker | None = None
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
         import ray
 
         pairs: Any = ray.get(self._spool.pairs.remote(int(row["id"])))
-        result: Result | InputError
+        result: Result | InputError | None = None
         try:
-            self._aligner = self._aligner or self._settings.load(threads=self._threads)
-            result = align_pairs(self._aligner, pairs)
+            if pairs is not None:
+                self._worker = self._worker or Worker(self._settings, self._threads)
+                result = self._worker.align(pairs)
         except (ValueError, OSError, ImportError) as error:
             result = InputError(str(error))
         return {"id": row["id"], "result": pickle.dumps(result)}
@@ -85,6 +93,11 @@ def align_on_ray(
                 result = pickle.loads(row["result"])
                 if isinstance(result, InputError):
                     raise result
+                if result is None:
+                    raise ChildProcessError(
+                        f"{_ATTEMPTS} Ray actors died on {lines_of(spool.chunk(done))}; if memory "
+                        "is short, use fewer --workers or split the longest of those pairs"
+                    )
                 yield spool.chunk(done), result
                 done += 1
             if done != len(offsets):
@@ -137,10 +150,10 @@ def _results(
 
 def _with_absolute_paths(settings: AlignerSettings) -> AlignerSettings:
     """Actors do not start in the driver's folder."""
-    paths = {"model": settings.model, "preset": settings.preset}
+    paths = {"pipeline": settings.pipeline, "preset": settings.preset}
     found: dict[str, Any] = {
         key: os.path.abspath(path)
         for key, path in paths.items()
-        if path and os.path.exists(path) and (key == "model" or os.path.isfile(path))
+        if path and os.path.exists(path) and (key == "pipeline" or os.path.isfile(path))
     }
     return replace(settings, **found)

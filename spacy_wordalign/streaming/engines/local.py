@@ -1,67 +1,56 @@
 """Align chunks in this process. Worker processes and Ray actors do the same, each with its own."""
 
-import warnings
+import hashlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...errors import InputError, InputWarning
+from ...errors import InputError
 from ...formats import Record
-from ...links import WordAlignment
+from ...metrics.coverage import Coverage, count_coverage
 from ...nn.limits import MAX_WORDS
-from ..chunks import Chunk, Pairs, chunked, pairs_of, with_alignments
+from ..chunks import Chunk, Pairs, Triples, chunked, pairs_of, with_links
 from ..settings import AlignerSettings
 
 if TYPE_CHECKING:
     from ...component import WordAligner
 
-_WORDS_TO_SAMPLE = 200
-_MOSTLY_UNKNOWN = 0.5
-
 
 class Result(NamedTuple):
-    """A chunk's links, and the larger of its two sides' shares of unknown words."""
+    """A chunk's links, how much of its text they cover, and what made them."""
 
-    alignments: list[WordAlignment]
-    unknown_share: float
-
-
-def align_pairs(aligner: "WordAligner", pairs: Pairs) -> Result:
-    if not pairs:
-        return Result([], 0.0)
-    samples = ([word for pair in pairs for word in pair[side]] for side in (0, 1))
-    unknown = max(aligner.unknown_share(words[:_WORDS_TO_SAMPLE]) for words in samples)
-    return Result(aligner.align_words(pairs), unknown)
+    links: list[Triples]
+    coverage: Coverage
+    provenance: dict[str, str]
 
 
-def collect(results: Iterable[tuple[Chunk, Result]]) -> Iterator[Chunk]:
-    """Join chunks with their results, and warn once if the encoder cannot read the text."""
-    warned = False
-    for chunk, result in results:
-        if result.unknown_share > _MOSTLY_UNKNOWN and not warned:
-            warned = True
-            warnings.warn(
-                f"from {chunk[0].place}: the encoder does not know {result.unknown_share:.0%} of "
-                "one side's words, so the links will be poor",
-                InputWarning,
-                stacklevel=2,
-            )
-        yield with_alignments(chunk, result.alignments)
+class Worker:
+    """An aligner that leaves warnings about the corpus to the process that sees all of it."""
+
+    def __init__(self, settings: AlignerSettings, threads: int | None = None) -> None:
+        self._aligner = settings.load(threads=threads)
+        if hasattr(self._aligner, "coverage"):
+            self._aligner.coverage.active = False
+        self._provenance = _provenance(self._aligner)
+
+    def align(self, pairs: Pairs) -> Result:
+        alignments = self._aligner.align_words(pairs)
+        coverage = count_coverage(alignments, self._aligner.unknown_share)
+        return Result([alignment.triples for alignment in alignments], coverage, self._provenance)
 
 
 def align_here(
     chunks: Iterable[Chunk], settings: AlignerSettings, *, threads: int | None = None
 ) -> Iterator[tuple[Chunk, Result]]:
-    aligner = None
+    worker = None
     for chunk in chunks:
-        aligner = aligner or settings.load(threads=threads)
-        yield chunk, align_pairs(aligner, pairs_of(chunk))
+        worker = worker or Worker(settings, threads)
+        yield chunk, worker.align(pairs_of(chunk))
 
 
 def align_records(aligner: "WordAligner", records: Iterable[Record]) -> Iterator[Record]:
     """Yield the records in order, with predicted links in place of any that they had."""
-    chunks = chunked(map(_must_be_alignable, records))
-    for chunk in collect((chunk, align_pairs(aligner, pairs_of(chunk))) for chunk in chunks):
-        yield from chunk
+    for chunk in chunked(map(_must_be_alignable, records)):
+        yield from with_links(chunk, [a.triples for a in aligner.align_words(pairs_of(chunk))])
 
 
 def check_alignable(record: Record) -> Record:
@@ -73,6 +62,20 @@ def check_alignable(record: Record) -> Record:
         error = f"a side has {words:,} words, and the limit is {MAX_WORDS:,}; split the pair"
         return Record(place=record.place, error=error)
     return record
+
+
+def _provenance(aligner: "WordAligner") -> dict[str, str]:
+    """What decides the links but cannot be seen in the settings, which only name a file."""
+    from ...layers.wrapper import shim_of
+
+    shim = shim_of(aligner.model)
+    digest = hashlib.sha256(repr((shim.blueprint.to_dict(), aligner.threshold)).encode())
+    for _, weight in sorted(aligner.module.preset_state().items()):
+        digest.update(weight.cpu().float().contiguous().numpy())
+    return {
+        "weights": digest.hexdigest(),
+        "precision": getattr(shim, "resolved_precision", "float32"),
+    }
 
 
 def _must_be_alignable(record: Record) -> Record:

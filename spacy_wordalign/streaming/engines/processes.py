@@ -14,14 +14,14 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from typing import Any
 
-from ..chunks import Chunk, Pairs, pairs_of
+from ..chunks import Chunk, Pairs, lines_of, pairs_of
 from ..cores import available_cores, limit_threads, threads_per_worker
 from ..settings import AlignerSettings
-from .local import Result, align_pairs
+from .local import Result, Worker
 
 _CHUNKS_AHEAD_PER_WORKER = 3
 _RESTARTS = 2
-_worker: dict[str, Any] = {}
+_process: dict[str, Any] = {}
 
 
 def align_in_processes(
@@ -52,7 +52,9 @@ def align_in_processes(
         except BrokenProcessPool:
             if restarts_left:
                 warnings.warn("a worker died; starting the workers again", stacklevel=2)
-    raise ChildProcessError("workers keep dying; if memory is short, use fewer --workers")
+    raise ChildProcessError(
+        f"workers keep dying on {lines_of(*waiting)}; if memory is short, use fewer --workers"
+    )
 
 
 def device_for(device: str | None, rank: int, gpus: int) -> str | None:
@@ -73,7 +75,7 @@ def _start(settings: AlignerSettings, threads: int, ranks: Any, lifeline: Any) -
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
     with ranks.get_lock():
-        _worker.update(settings=settings, threads=threads, rank=ranks.value)
+        _process.update(settings=settings, threads=threads, rank=ranks.value)
         ranks.value += 1
 
 
@@ -85,15 +87,15 @@ def _exit_with_parent(lifeline: Any) -> None:
 
 
 @functools.cache
-def _aligner() -> Any:
+def _worker() -> Worker:
     """Loaded by the first task, not by the initializer, so that an error reaches the parent."""
-    limit_threads(_worker["threads"])
+    limit_threads(_process["threads"])
     import torch
 
-    settings = _worker["settings"]
-    device = device_for(settings.device, _worker["rank"], torch.cuda.device_count())
-    return replace(settings, device=device).load()
+    settings = _process["settings"]
+    device = device_for(settings.device, _process["rank"], torch.cuda.device_count())
+    return Worker(replace(settings, device=device))
 
 
 def _align(pairs: Pairs) -> Result:
-    return align_pairs(_aligner(), pairs)
+    return _worker().align(pairs)
