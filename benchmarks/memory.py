@@ -1,7 +1,7 @@
 """Peak memory of `wordalign align` on 10,000 and on 100,000 pairs of words that never repeat.
 
-Run as `python benchmarks/memory.py`. It builds a tiny encoder, so that the time goes to
-everything that could leak and not to the model, and fails if memory grows by more than 10%.
+Run as `python benchmarks/memory.py`. Without --preset it builds a tiny encoder, so that the time
+goes to everything that could leak and not to the model. It fails if memory grows by more than 10%.
 """
 
 import argparse
@@ -60,7 +60,7 @@ def peak_megabytes(folder: Path, count: int, options: list[str]) -> float:
     pairs, output = folder / "pairs.txt", folder / "links.jsonl"
     write_pairs(pairs, count)
     command = [sys.executable, "-m", "spacy_wordalign.cli", "align", pairs, "-q", "-o", output]
-    process = subprocess.Popen([*command, "-m", folder / "pipeline", "--threshold", "0", *options])
+    process = subprocess.Popen([*command, *options])
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("the run failed")
@@ -74,19 +74,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", type=int, default=10_000)
     parser.add_argument("--large", type=int, default=100_000)
-    counts = parser.parse_args()
+    parser.add_argument("--preset")
+    parser.add_argument("--inputs", nargs="+", choices=MODES, default=MODES)
+    args = parser.parse_args()
     growths = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # Built elsewhere, because a child's peak starts from its parent's.
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            pool.apply(build_pipeline, (folder,))
-        print(f"| Input | {counts.small:,} pairs | {counts.large:,} pairs | Growth |")
+        aligner = ["--preset", args.preset]
+        if not args.preset:
+            aligner = ["--model", str(folder / "pipeline"), "--threshold", "0"]
+            # Built elsewhere, because a child's peak starts from its parent's.
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                pool.apply(build_pipeline, (folder,))
+        print(f"| Input | {args.small:,} pairs | {args.large:,} pairs | Growth |")
         print("| --- | --- | --- | --- |")
-        for mode, options in MODES.items():
-            small, large = (
-                peak_megabytes(folder, n, options) for n in (counts.small, counts.large)
-            )
+        for mode in args.inputs:
+            options = aligner + MODES[mode]
+            small, large = (peak_megabytes(folder, n, options) for n in (args.small, args.large))
             growths.append(large / small - 1)
             print(f"| {mode} | {small:.0f} MB | {large:.0f} MB | {growths[-1]:.1%} |", flush=True)
     if max(growths) > ALLOWED_GROWTH:

@@ -27,8 +27,18 @@ from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics import AlignmentScores
 
 HERE = Path(__file__).resolve().parent
-SYSTEMS = (*PEERS, "default", "default:float32", "fast", "semicrf", "binaryalign")
+SYSTEMS = (*PEERS, "default", "default:float32", "fast", "instant", "semicrf", "binaryalign")
 PACKAGES = ("spacy-wordalign", "spacy", "torch", "transformers", *PEERS)
+EXTENSIONS = {
+    "avx2": "AVX2",
+    "avx_vnni": "AVX-VNNI",
+    "avx512f": "AVX-512",
+    "avx512_vnni": "AVX-512 VNNI",
+    "avx512_bf16": "AVX-512 BF16",
+    "amx_int8": "AMX",
+    "asimd": "NEON",
+    "sve": "SVE",
+}
 
 
 def trial(job: dict[str, Any], threads: int) -> dict[str, Any]:
@@ -36,12 +46,15 @@ def trial(job: dict[str, Any], threads: int) -> dict[str, Any]:
     limits = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), threads)
     # NumPy has little to do in any system, and its idle threads would compete with torch's.
     limits["OPENBLAS_NUM_THREADS"] = 1
+    environment = os.environ | {name: str(limit) for name, limit in limits.items()}
+    if job.get("checkout"):
+        environment["PYTHONPATH"] = job["checkout"]
     with tempfile.TemporaryDirectory() as folder:
         job_path, result_path = Path(folder, "job.json"), Path(folder, "result.json")
         job_path.write_text(json.dumps(job))
         done = subprocess.run(
             [sys.executable, HERE / "speed_trial.py", job_path, result_path],
-            env=os.environ | {name: str(limit) for name, limit in limits.items()},
+            env=environment,
             capture_output=True,
             text=True,
         )
@@ -54,7 +67,9 @@ def trial(job: dict[str, Any], threads: int) -> dict[str, Any]:
 
 def measure(name: str, records: Sequence[Record], threads: int) -> dict[str, Any]:
     pairs = [(record.source, record.target) for record in records]
-    run = trial({"name": name, "pairs": pairs, "launched": time.time()}, threads)
+    name, _, checkout = name.partition("@")
+    job = {"name": name, "pairs": pairs, "checkout": checkout and str(Path(checkout).resolve())}
+    run = trial(job | {"launched": time.time()}, threads)
     scores = AlignmentScores()
     for links, record in zip(run.pop("links"), records, strict=True):
         assert record.alignment is not None
@@ -63,15 +78,31 @@ def measure(name: str, records: Sequence[Record], threads: int) -> dict[str, Any
 
 
 def processor() -> str:
-    cpuinfo = Path("/proc/cpuinfo")
-    for line in cpuinfo.read_text().splitlines() if cpuinfo.exists() else []:
-        if line.startswith("model name"):
-            return line.partition(":")[2].strip()
-    return platform.processor() or platform.machine()
+    return _cpuinfo("model name") or platform.processor() or platform.machine()
+
+
+def instruction_set() -> str:
+    """The extensions that decide the speed of matrix products, where Linux lists them."""
+    flags = (_cpuinfo("flags") or _cpuinfo("Features")).split()
+    return ", ".join(name for flag, name in EXTENSIONS.items() if flag in flags) or "unknown"
+
+
+def _cpuinfo(key: str) -> str:
+    path = Path("/proc/cpuinfo")
+    lines = path.read_text().splitlines() if path.exists() else []
+    return next((line.partition(":")[2].strip() for line in lines if line.startswith(key)), "")
+
+
+def blank_startup() -> float:
+    """The seconds from launching Python to a blank pipeline, which no plugin can beat."""
+    start = time.time()
+    code = "import spacy, time; spacy.blank('en'); print(time.time())"
+    return float(subprocess.check_output([sys.executable, "-c", code])) - start
 
 
 def benchmark(args: argparse.Namespace, records: Sequence[Record]) -> dict[str, Any]:
-    machine = trial({}, args.threads) | {"processor": processor()}
+    machine = trial({}, args.threads) | {"processor": processor(), "extensions": instruction_set()}
+    machine["blank_seconds"] = statistics.median(blank_startup() for _ in range(args.repeats))
     runs, failures = {name: [] for name in args.systems}, {}
     # The systems take turns, so that a slow spell of the machine does not fall on one of them.
     for name in list(runs) * args.repeats:
@@ -108,7 +139,7 @@ def parse_arguments() -> argparse.Namespace:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--systems", nargs="+", default=SYSTEMS, help="peers, and PRESET or PRESET:PRECISION")
+    add("--systems", nargs="+", default=SYSTEMS, help="peers, and PRESET[:PRECISION][@CHECKOUT]")
     add("--limit", type=int, help="use only the first pairs")
     add("--threads", type=int, default=cores or 1)
     add("--repeats", type=int, default=1, help="processes a system; the median is reported")

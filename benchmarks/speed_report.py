@@ -12,7 +12,8 @@ def describe(report: dict[str, Any]) -> str:
     machine = report["machine"]
     return (
         f"{report['pairs']} pairs of {report['data']}; {machine['processor']} "
-        f"({machine['instructions']}), threads: {machine['threads']}, "
+        f"({machine['extensions']}; torch uses {machine['instructions']}), "
+        f"threads: {machine['threads']}, "
         f"{machine['gflops']:.0f} GFLOP/s in float32"
     )
 
@@ -37,7 +38,21 @@ def table(report: dict[str, Any]) -> str:
         )
     lines = [f"| {' | '.join(row)} |" for row in rows]
     failures = [f"\n`{name}` failed: {why}" for name, why in report["failures"].items()]
-    return "\n".join([f"{describe(report)}.", "", *lines, *failures, ""])
+    return "\n".join([f"{describe(report)}.", "", *lines, "", *_ratios(report), *failures, ""])
+
+
+def _ratios(report: dict[str, Any]) -> list[str]:
+    """Each preset against itself in another checkout, and its start-up against spaCy's own."""
+    systems, blank = report["systems"], report["machine"]["blank_seconds"]
+    lines = []
+    for other, theirs in systems.items():
+        name, _, checkout = other.partition("@")
+        if checkout and name in systems:
+            ratio = systems[name]["pairs_per_second"] / theirs["pairs_per_second"]
+            lines.append(f"`{name}` runs at {ratio:.2f} times its speed in {checkout}.")
+    ours = {name: system for name, system in systems.items() if name not in PEERS}
+    starts = ", ".join(f"`{name}` {x['startup_seconds'] / blank:.2f}" for name, x in ours.items())
+    return [*lines, f'Start-up as a multiple of `spacy.blank("en")`, {blank:.1f} s: {starts}.']
 
 
 def plot(report: dict[str, Any], path: Path) -> None:
@@ -74,7 +89,7 @@ def plot(report: dict[str, Any], path: Path) -> None:
     axes.margins(y=0.15)
     axes.set_xlabel("Pairs a second (log scale; right is faster)")
     axes.set_ylabel("AER in percent (lower is better)")
-    axes.set_title(describe(report), fontsize=8)
+    axes.set_title(describe(report), fontsize=8, wrap=True)
     axes.grid(color="#e5e5e5")
     axes.spines[["top", "right"]].set_visible(False)
     path.parent.mkdir(parents=True, exist_ok=True)

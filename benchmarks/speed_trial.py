@@ -50,10 +50,14 @@ class Preset:
         self._operations += 2 * inputs[0].numel() * len(module.weight)
 
 
-def measure_system(name: str, pairs: Sequence[Pair], launched: float) -> dict[str, Any]:
+def measure_system(
+    name: str, pairs: Sequence[Pair], checkout: str, launched: float
+) -> dict[str, Any]:
     system = PEERS[name]() if name in PEERS else Preset(name)
     system.align(WARM_UP)
     startup = time.time() - launched
+    if checkout and not Path(sys.modules["spacy_wordalign"].__file__).is_relative_to(checkout):
+        raise ImportError(f"{checkout} is not a checkout of spacy-wordalign")
 
     start = time.perf_counter()
     links = system.align(pairs)

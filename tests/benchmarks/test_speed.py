@@ -39,19 +39,23 @@ def test_the_report_has_ratios_errors_and_failures(load, tmp_path, monkeypatch):
         if job["name"] not in canned:
             raise ChildProcessError("no weights")
         rate, links = canned[job["name"]]
+        rate /= 2 if job["checkout"] else 1
         costs = {"peak_memory_mib": 900, "startup_seconds": 3, "latency_ms": 70}
         return {"links": [links], "pairs_per_second": rate, "gflops": 4 * rate, **costs}
 
     monkeypatch.setattr(speed, "trial", trial)
+    monkeypatch.setattr(speed, "blank_startup", lambda: 2)
     monkeypatch.setattr(speed, "find_spec", lambda name: True)
     monkeypatch.setattr(speed, "plot", lambda report, path: path.touch())
     monkeypatch.setenv("WORDALIGN_DATA", str(tmp_path))
     options = ["--limit", "1", "--output", str(tmp_path), "--systems", *canned, "fast"]
+    options.append("default@old")
     monkeypatch.setattr(sys, "argv", ["speed.py", *options])
     with pytest.raises(SystemExit, match="^1$"):
         speed.main()
     table = (tmp_path / "speed.md").read_text(encoding="utf-8")
     assert "| SimAlign | 5.0 | 1.00 | 50.0 | 900 | 3.0 | 70 | 20% |" in table
     assert "| `default` | 20.0 | 4.00 | 0.0 | 900 | 3.0 | 70 | 80% |" in table
+    assert "2.00 times its speed in old" in table and "2.0 s: `default` 1.50" in table
     assert json.loads((tmp_path / "speed.json").read_text())["failures"] == {"fast": "no weights"}
     assert (tmp_path / "speed.png").exists()
