@@ -30,7 +30,7 @@ def score_alignments(
     """Micro AER, precision, recall and F1 over the examples that have gold links.
 
     Predicted links are carried over to the gold's tokens where the two differ. spaCy's own reader,
-    which `spacy evaluate` always uses, may leave the predicted Doc with no target. Such pairs are
+    which `spacy evaluate` always uses, leaves the predicted Doc with no target. Such pairs are
     aligned here by `align`, the component's `pipe`. What cannot be scored is None, never 0.
     """
     pairs = [(eg.predicted, eg.reference) for eg in examples]

@@ -1,8 +1,30 @@
+import os
+import shutil
+
 import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_wordalign import pair
+
+BROWSER_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
+    --disable-background-networking --disable-component-update --disable-dev-shm-usage
+    --window-size=1100,900"""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    webdriver = pytest.importorskip("selenium.webdriver")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not (chromium and (driver := shutil.which("chromedriver"))):
+        pytest.skip("needs Chromium and its driver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in BROWSER_FLAGS.split() + ["--no-sandbox"] * is_root:
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

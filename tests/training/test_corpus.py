@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
+from spacy.training import Corpus
 
+from spacy_wordalign import pair
 from spacy_wordalign.training.corpus import create_corpus
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -21,6 +23,16 @@ def test_version_1_jsonl_gives_gold_to_the_reference_only():
 def test_a_docbin_keeps_its_other_annotations():
     (example,) = create_corpus(STORED / "pairs-v1.spacy", limit=1)(NLP)
     assert example.reference._.target.ents and not example.predicted._.target.ents
+
+
+def test_spacys_own_reader_keeps_the_target_unless_it_splits_sentences(tmp_path):
+    doc = pair(Doc(NLP.vocab, words=["Hi", "Bye"], sent_starts=[True, True]), NLP("Salut"))
+    doc._.alignment = [(0, 0)]
+    DocBin(docs=[doc], store_user_data=True).to_disk(tmp_path / "gold.spacy")
+    (whole,) = Corpus(tmp_path)(NLP)
+    assert whole.reference._.target.text == "Salut" and whole.predicted._.target is None
+    for options in ({"gold_preproc": True}, {"max_length": 2}):
+        assert [eg.reference._.target for eg in Corpus(tmp_path, **options)(NLP)] == [None, None]
 
 
 def test_gold_tokens_are_not_tokenised_again(tmp_path):

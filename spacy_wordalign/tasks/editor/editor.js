@@ -1,4 +1,3 @@
-
 "use strict";
 
 const MOST_CELLS = 20000;
@@ -95,7 +94,9 @@ function element(tag, properties = {}, ...children) {
 }
 
 function word(side, k) {
-  return element("bdi", { lang: side.lang }, side.words[k]);
+  // A bracket has no direction of its own, and is mirrored in a right-to-left sentence.
+  const dir = /[\p{L}\p{N}]/u.test(side.words[k]) ? "auto" : side.dir;
+  return element("bdi", { lang: side.lang, dir }, side.words[k]);
 }
 
 function show(shown, i = 0, j = 0) {

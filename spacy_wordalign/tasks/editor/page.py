@@ -39,9 +39,10 @@ def _pair(record: Record, number: int) -> dict[str, Any]:
     links = (record.alignment or WordAlignment()).with_words(record.source, record.target)
     extra = {key: value for key, value in record.extra.items() if key != "checked"}
     identity = json.dumps([number, record.source, record.target, links.to_pharaoh()])
+    digest = hashlib.sha256(identity.encode()).hexdigest()[:24]
     return {
         "number": number,
-        "key": f"wordalign-v{_STORAGE_VERSION}-{hashlib.sha256(identity.encode()).hexdigest()[:24]}",
+        "key": f"wordalign-v{_STORAGE_VERSION}-{digest}",
         # It stays text in the browser, where parsing would round a long number.
         "line": jsonl.render(replace(record, alignment=None, extra=extra)).rstrip(),
         "source": _side(record.source, record.source_lang),
