@@ -1,10 +1,11 @@
 """The `word_aligner` pipeline component."""
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import spacy
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -13,15 +14,22 @@ from spacy.util import ensure_path
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from .errors import InputError
 from .extensions import register_extensions
+from .extensions.targets import TargetTokenizer
 from .layers import architectures  # noqa: F401  (registers them)
 from .layers.wrapper import Request, shim_of, wrap_preset
 from .links import TokenLists, WordAlignment
+from .metrics.coverage import CoverageWatch
+from .nn.limits import MAX_WORDS, check_length
 from .presets import preset_path, write_preset
 from .training.scorer import score_alignments
+from .training.terms import add_terms
 
 if TYPE_CHECKING:
     from .nn.aligner import Aligner
+
+_CPU_DOCS, _GPU_DOCS = 128, 2048  # in a batch of `pipe`
 
 
 @Language.factory(
@@ -32,8 +40,9 @@ if TYPE_CHECKING:
         "model": None,
         "threshold": None,
         "target_lang": None,
-        "device": "cpu",
+        "device": None,
         "precision": "auto",
+        "batch_pieces": None,
         "overrides": {},
         "scorer": {"@scorers": "spacy-wordalign.Scorer.v1"},
     },
@@ -46,24 +55,27 @@ def make_word_aligner(
     model: Model | None,
     threshold: float | None,
     target_lang: str | None,
-    device: str,
+    device: str | None,
     precision: str,
     overrides: dict[str, Any],
     scorer: Callable | None,
+    batch_pieces: int | None = None,
 ) -> "WordAligner":
     aligner = WordAligner(
         nlp.vocab,
         wrap_preset(preset or "default") if model is None else model,
         name,
         threshold=threshold,
-        target_lang=target_lang or nlp.lang,
+        target_lang=target_lang,
         device=device,
         precision=precision,
+        batch_pieces=batch_pieces,
         overrides=overrides,
         scorer=scorer,
     )
-    if target_lang in (None, nlp.lang):
-        aligner.make_target = nlp.make_doc
+    aligner._targets.join(nlp)
+    if model is None:
+        add_terms(nlp, preset or "default")
     return aligner
 
 
@@ -78,28 +90,53 @@ class WordAligner(TrainablePipe):
         *,
         threshold: float | None = None,
         target_lang: str | None = None,
-        device: str = "cpu",
+        device: str | None = None,
         precision: str = "auto",
+        batch_pieces: int | None = None,
         overrides: dict[str, Any] | None = None,
         scorer: Callable | None = score_alignments,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"`threshold` is {threshold}, but must lie from 0 to 1.")
+        if batch_pieces is not None and batch_pieces < 1:
+            raise ValueError(f"`batch_pieces` is {batch_pieces}, but must be at least 1.")
         register_extensions()
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg: dict[str, Any] = {}
         self.threshold = threshold
-        self.target_lang = target_lang or vocab.lang or "xx"
-        self.make_target: Callable[[str], Doc] | None = None
-        shim_of(model).configure(device=device, precision=precision, overrides=overrides or {})
+        self.coverage = CoverageWatch(threshold)
+        self._targets = TargetTokenizer(target_lang or None, vocab.lang or "xx")
+        shim_of(model).configure(
+            device=device, precision=precision, overrides=overrides or {}, batch_pieces=batch_pieces
+        )
+
+    def __setattr__(self, key: str, value: Any) -> None:
+        super().__setattr__(key, value)
+        # A pipeline renames each component that it takes in, and tells a sourced one nothing else.
+        if key == "name" and isinstance(nlp := sys._getframe(1).f_locals.get("self"), Language):
+            self._targets.join(nlp)
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = ("vocab", "model", "name", "cfg", "scorer")
         return _revive, (type(self),), vars(self) | {key: getattr(self, key) for key in fields}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if "make_target" in state:  # pickled by version 0.1
+            self.coverage = CoverageWatch(state["threshold"])
+            self._targets = TargetTokenizer(state.pop("target_lang"), "xx")
+            if isinstance(nlp := getattr(state.pop("make_target"), "__self__", None), Language):
+                self._targets.join(nlp)
         for key, value in state.items():
             setattr(self, key, value)
+
+    @property
+    def target_lang(self) -> str:
+        """The language in which a target that is a string is tokenised."""
+        return self._targets.lang
+
+    @target_lang.setter
+    def target_lang(self, tag: str | None) -> None:
+        self._targets.set_tag(tag)
 
     @property
     def module(self) -> "Aligner":
@@ -113,8 +150,7 @@ class WordAligner(TrainablePipe):
 
     def align_words(self, pairs: Iterable[TokenLists]) -> list[WordAlignment]:
         """Align (source tokens, target tokens) pairs, with no Doc."""
-        texts = list(pairs)
-        return self.model.predict(Request(texts, self.threshold)) if texts else []
+        return self._align(Request(list(pairs), self.threshold))
 
     def unknown_share(self, words: Iterable[str]) -> float:
         """The share of words that the encoder's vocabulary cannot spell."""
@@ -127,9 +163,32 @@ class WordAligner(TrainablePipe):
         return path_log_probabilities(self.module, [self._words(doc) for doc in docs])
 
     def predict(self, docs: Iterable[Doc]) -> list[WordAlignment | None]:
-        texts = [None if doc._.target is None else self._words(doc) for doc in docs]
-        found = iter(self.align_words(words for words in texts if words is not None))
-        return [None if words is None else next(found) for words in texts]
+        docs = list(docs)
+        paired = [doc for doc in docs if doc._.target is not None]
+        texts = [self._words(doc) for doc in paired]
+        starts = [(_sentence_starts(doc), _sentence_starts(doc._.target)) for doc in paired]
+        found = iter(self._align(Request(texts, self.threshold, starts)))
+        return [None if doc._.target is None else next(found) for doc in docs]
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
+        """A Doc that cannot be aligned goes to the error handler alone, without its batch."""
+
+        def usable() -> Iterator[Doc]:
+            for doc in stream:
+                try:
+                    if doc._.target is not None:
+                        self._target(doc)
+                except Exception as error:
+                    self.get_error_handler()(self.name, self, [doc], error)
+                else:
+                    yield doc
+
+        usual = _CPU_DOCS if shim_of(self.model).device.type == "cpu" else _GPU_DOCS
+        return super().pipe(usable(), batch_size=batch_size or usual)
+
+    def memory_zone(self, mem: Any = None) -> AbstractContextManager:
+        """`Language.memory_zone` enters this, so that the targets' words are freed too."""
+        return self._targets.memory_zone(mem)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[WordAlignment | None]) -> None:
         for doc, alignment in zip(docs, scores, strict=True):
@@ -147,6 +206,11 @@ class WordAligner(TrainablePipe):
         self.load()
         if start_from is not None:
             shim_of(self.model).start_from(preset_path(start_from))
+        if nlp is not None:
+            if start_from is not None:
+                add_terms(nlp, start_from)
+            # Language.create_optimizer reads this section without filling in its variables.
+            nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
 
     def update(
         self,
@@ -164,7 +228,7 @@ class WordAligner(TrainablePipe):
         for doc in references:
             if doc._.alignment is None:
                 raise ValueError(
-                    f"The example {doc.text[:60]!r} has a target but no gold links. Set "
+                    f"{_name(doc)} has a target but no gold links. Set "
                     "`reference._.alignment`, after the target; an empty list means no links."
                 )
         if not references and any(eg.predicted._.target is not None for eg in examples):
@@ -198,14 +262,38 @@ class WordAligner(TrainablePipe):
             self.model.name = shim_of(self.model).from_disk(folder / "model").blueprint.architecture
         return self
 
+    def _align(self, request: Request) -> list[WordAlignment]:
+        if not request.texts:
+            return []
+        alignments = self.model.predict(request)
+        self.coverage.see(alignments, self.unknown_share)
+        return alignments
+
     def _words(self, doc: Doc) -> TokenLists:
-        """The two sides' token texts. A target that is still a string becomes a Doc."""
-        if doc._.target is None:
-            raise ValueError(f"The Doc {doc.text[:60]!r} has no target.")
-        if isinstance(doc._.target, str):
-            self.make_target = self.make_target or spacy.blank(self.target_lang).make_doc
-            doc._.target = self.make_target(doc._.target)
-        return [token.text for token in doc], [token.text for token in doc._.target]
+        return [token.text for token in doc], [token.text for token in self._target(doc)]
+
+    def _target(self, doc: Doc) -> Doc:
+        """The target of a pair that can be aligned. One that is still a string becomes a Doc."""
+        target = doc._.target
+        if target is None:
+            raise ValueError(f"{_name(doc)} has no target.")
+        if isinstance(target, str):
+            try:
+                target = doc._.target = self._targets(doc, target)
+            except ValueError as error:
+                raise InputError(f"{_name(doc)}: cannot tokenise its target: {error}") from error
+        if max(len(doc), len(target)) > MAX_WORDS:
+            check_length(len(doc), len(target), _name(doc))
+        return target
+
+
+def _name(doc: Doc) -> str:
+    opening = doc[:60].text
+    return f"The Doc {opening[:60] + '...' * (len(opening) > 60)!r}"
+
+
+def _sentence_starts(doc: Doc) -> list[int] | None:
+    return [span.start for span in doc.sents] if doc.has_annotation("SENT_START") else None
 
 
 def _revive(cls: type[WordAligner]) -> WordAligner:

@@ -1,9 +1,9 @@
 """What a Doc carries: `Doc._.target`, `Doc._.alignment`, `Token._.aligned`, `Span._.aligned`."""
 
 import warnings
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary, WeakSet
 
 from spacy.tokens import Doc, Span, Token
 
@@ -15,6 +15,8 @@ __all__ = ["pair", "register_extensions"]
 
 # Shaped like an extension's key, so that `Span.as_doc` and `Doc.from_docs` leave it behind.
 _KEY: Any = ("._.", "wordalign", None, None)
+# The way back from a target. It is not stored on the Doc, so copies and files never carry it.
+_sources: WeakKeyDictionary[Doc, WeakSet[Doc]] = WeakKeyDictionary()
 
 
 def pair(source: Doc | Span, target: Doc | Span | str) -> Doc:
@@ -51,7 +53,10 @@ def register_extensions() -> None:
 
 def _get_target(doc: Doc) -> Doc | str | None:
     stored = doc.user_data.get(_KEY)
-    return None if stored is None else stored.target
+    if stored is None:
+        return None
+    _note_source(doc)  # a copied or restored pair has a new target
+    return stored.target
 
 
 def _set_target(doc: Doc, target: Doc | Span | str | None) -> None:
@@ -80,6 +85,7 @@ def _set_alignment(doc: Doc, links: Iterable[Sequence[Any]] | None) -> None:
     elif isinstance(target, Doc):
         alignment = links if isinstance(links, WordAlignment) else WordAlignment(links)
         doc.user_data[_KEY] = StoredPair(target, OffsetLinks.attach(alignment, doc, target))
+        _note_source(doc)
     else:
         found = "not set" if target is None else "still a str"
         raise ValueError(
@@ -87,19 +93,54 @@ def _set_alignment(doc: Doc, links: Iterable[Sequence[Any]] | None) -> None:
         )
 
 
-def _linked_indices(doc: Doc, start: int, end: int) -> list[int]:
-    links: Sequence[tuple[Any, ...]] = _get_alignment(doc) or ()
-    return [link[1] for link in links[bisect_left(links, (start,)) : bisect_left(links, (end,))]]
+def _linked(doc: Doc, start: int, end: int) -> tuple[Doc, list[int]]:
+    """The Doc on the other side, and its indices that these tokens are linked to."""
+    source = doc if _get_links(doc) is not None else _source_of(doc)
+    links = None if source is None else _get_links(source)
+    if source is None or links is None:
+        return doc, []
+    _note_source(source)
+    docs, side = (source, source.user_data[_KEY].target), int(source is not doc)
+    return docs[1 - side], links.linked(docs, side, range(start, end))
+
+
+def _get_links(doc: Doc) -> OffsetLinks | None:
+    return getattr(doc.user_data.get(_KEY), "links", None)
+
+
+def _note_source(doc: Doc) -> None:
+    stored = doc.user_data[_KEY]
+    if stored.links is not None:
+        _sources.setdefault(stored.target, WeakSet()).add(doc)
+
+
+def _source_of(target: Doc) -> Doc | None:
+    """The Doc that is aligned with this one as its target, if any."""
+    if target not in _sources:
+        return None
+    alive = list(_sources[target])
+    found = [x for x in alive if _get_links(x) is not None and x.user_data[_KEY].target is target]
+    if not alive:
+        raise ValueError(
+            "This Doc is the target of an aligned Doc that no longer exists. The links are stored "
+            "on that source Doc, so keep it for as long as you read `._.aligned` on its target."
+        )
+    if len(found) > 1:
+        raise ValueError(
+            f"This Doc is the target of {len(found)} aligned Docs, so `._.aligned` cannot tell "
+            "which is meant. Read `source._.alignment`, or give each source a copy of the target."
+        )
+    return found[0] if found else None
 
 
 def _get_aligned_tokens(token: Token) -> list[Token]:
-    indices = _linked_indices(token.doc, token.i, token.i + 1)
-    return [token.doc.user_data[_KEY].target[j] for j in indices]
+    other, indices = _linked(token.doc, token.i, token.i + 1)
+    return [other[k] for k in indices]
 
 
 def _get_aligned_span(span: Span) -> Span | None:
-    indices = _linked_indices(span.doc, span.start, span.end)
-    return span.doc.user_data[_KEY].target[min(indices) : max(indices) + 1] if indices else None
+    other, indices = _linked(span.doc, span.start, span.end)
+    return other[min(indices) : max(indices) + 1] if indices else None
 
 
 register_extensions()

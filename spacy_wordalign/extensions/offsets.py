@@ -1,6 +1,8 @@
 """Links tied to character offsets, so that they follow merged and split tokens."""
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy
@@ -12,6 +14,33 @@ from ..links import WordAlignment
 # Each token's start and length in characters, packed so that comparing two of them is quick.
 Offsets = bytes
 _DTYPE = "<u4"
+_TOKEN = struct.Struct("<II")
+
+
+class _View:
+    """An alignment over one tokenisation of the two sides."""
+
+    def __init__(self, alignment: WordAlignment, offsets: tuple[Offsets, Offsets]) -> None:
+        self.alignment, self.offsets = alignment, offsets
+
+    @cached_property
+    def linked(self) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
+        """For each side, the other side's indices that each token is linked to."""
+        sides: tuple[dict[int, list[int]], dict[int, list[int]]] = ({}, {})
+        for i, j, _ in self.alignment.triples:
+            sides[0].setdefault(i, []).append(j)
+            sides[1].setdefault(j, []).append(i)
+        return sides
+
+    def holds(self, side: int, doc: Doc, indices: Iterable[int]) -> bool:
+        """Whether these tokens still lie where they lay."""
+        offsets = self.offsets[side]
+        return all(
+            i < len(doc)
+            and offsets[_TOKEN.size * i : _TOKEN.size * (i + 1)]
+            == _TOKEN.pack(doc[i].idx, len(doc[i]))
+            for i in indices
+        )
 
 
 class OffsetLinks:
@@ -20,7 +49,7 @@ class OffsetLinks:
     def __init__(self, alignment: WordAlignment, offsets: tuple[Offsets, Offsets]) -> None:
         self._alignment = alignment
         self._offsets = offsets
-        self._latest = None if alignment.words is None else (offsets, alignment)
+        self._latest = None if alignment.words is None else _View(alignment, offsets)
 
     @classmethod
     def attach(cls, alignment: WordAlignment, source: Doc, target: Doc) -> "OffsetLinks":
@@ -32,14 +61,32 @@ class OffsetLinks:
 
         A merged token has the links of all its parts, and each part of a split one has them all.
         """
+        return self._view(source, target).alignment
+
+    def linked(self, docs: tuple[Doc, Doc], side: int, tokens: range) -> list[int]:
+        """The indices on the other side that some tokens of one side are linked to.
+
+        Its time does not depend on the Docs' lengths: if these tokens and the linked ones have not
+        moved, retokenising elsewhere has not changed the answer.
+        """
+        view, other = self._latest, 1 - side
+        if view is not None and view.holds(side, docs[side], tokens):
+            found = [k for i in tokens for k in view.linked[side].get(i, ())]
+            if view.holds(other, docs[other], found):
+                return found
+        linked = self._view(*docs).linked[side]
+        return [k for i in tokens for k in linked.get(i, ())]
+
+    def _view(self, source: Doc, target: Doc) -> _View:
         offsets = (_offsets(source), _offsets(target))
         latest = self._latest
-        if latest is None or latest[0] != offsets:
+        if latest is None or latest.offsets != offsets:
             alignment = self._alignment
             if offsets != self._offsets:
                 alignment = remap(alignment, *map(_overlaps, self._offsets, offsets))
-            latest = self._latest = (offsets, alignment.with_words(_words(source), _words(target)))
-        return latest[1]
+            alignment = alignment.with_words(_words(source), _words(target))
+            latest = self._latest = _View(alignment, offsets)
+        return latest
 
     def to_dict(self) -> dict[str, Any]:
         alignment = self._alignment

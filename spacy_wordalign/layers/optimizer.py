@@ -14,8 +14,8 @@ class TorchStepper:
 
     def __init__(self, model: "Aligner", encoder_rate: float) -> None:
         self._weights = dict(model.trained_parameters())
-        encoder = [x for name, x in self._weights.items() if name.startswith("encoder.")]
-        head = [x for name, x in self._weights.items() if not name.startswith("encoder.")]
+        encoder = [x for name, x in self._weights.items() if "encoder." in name]
+        head = [x for name, x in self._weights.items() if "encoder." not in name]
         groups = [{"params": head, "scale": 1.0}, {"params": encoder, "scale": encoder_rate}]
         self._adam = torch.optim.AdamW(groups, fused=True)
 
@@ -26,7 +26,12 @@ class TorchStepper:
             group["eps"] = _current(sgd, "eps")
             group["weight_decay"] = _current(sgd, "L2")
         limit = _current(sgd, "grad_clip") or torch.inf
-        torch.nn.utils.clip_grad_norm_(self._weights.values(), limit, error_if_nonfinite=True)
+        if not torch.nn.utils.clip_grad_norm_(self._weights.values(), limit).isfinite():
+            self._adam.zero_grad()
+            raise FloatingPointError(
+                "The gradient is not finite, so the weights were left as they were. "
+                "Lower the learning rate."
+            )
         self._adam.step()
         self._adam.zero_grad()
 

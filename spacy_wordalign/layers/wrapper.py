@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from thinc.api import Model
 
 from ..links import WordAlignment
-from ..nn.blueprint import Blueprint
+from ..nn.blueprint import REGISTERED_NAMES, Blueprint
 from ..presets import preset_path, read_blueprint
 from .shim import AlignerShim
+
+if TYPE_CHECKING:
+    from ..nn.runner import SentenceStarts
 
 
 class Request(NamedTuple):
@@ -17,6 +20,7 @@ class Request(NamedTuple):
 
     texts: Sequence[tuple[Sequence[str], Sequence[str]]]
     threshold: float | None = None
+    sentence_starts: Sequence["SentenceStarts"] | None = None
 
 
 def wrap(blueprint: Blueprint) -> Model:
@@ -34,7 +38,7 @@ def shim_of(model: Model) -> AlignerShim:
     if not model.shims or not isinstance(model.shims[0], AlignerShim):
         raise ValueError(
             f"The model {model.name!r} is not an aligner. Use one of the architectures "
-            "spacy-wordalign.OnePass.v1, BinaryAlign.v1 and SemiCRF.v1."
+            f"{', '.join(REGISTERED_NAMES)}."
         )
     return model.shims[0]
 
@@ -53,4 +57,7 @@ def _forward(
     def backprop(golds: Sequence[WordAlignment]) -> float:
         return learn(module, request.texts, golds)
 
-    return [] if is_train else align(module, request.texts, request.threshold), backprop
+    if is_train:
+        return [], backprop
+    texts, threshold, starts = request
+    return align(module, texts, threshold, sentence_starts=starts), backprop

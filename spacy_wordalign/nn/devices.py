@@ -11,15 +11,33 @@ def check_device_name(name: str) -> str:
     return name
 
 
+def has_device(name: str) -> bool:
+    kind, _, index = check_device_name(name).partition(":")
+    if kind == "cuda":
+        return int(index or 0) < torch.cuda.device_count()
+    return kind != "mps" or torch.backends.mps.is_available()
+
+
 def find_device(name: str) -> torch.device:
     """The named device if this machine has it; for `auto`, the first of cuda, mps and cpu."""
-    counts = {"cuda": torch.cuda.device_count(), "mps": torch.backends.mps.is_available(), "cpu": 1}
-    if check_device_name(name) == "auto":
-        name = next(kind for kind, count in counts.items() if count)
-    device = torch.device(name)
-    if (device.index or 0) >= counts[device.type]:
+    if not has_device(name):
         raise ValueError(
             f"`device` is {name!r}, but torch {torch.__version__} finds no such device here. "
             "Use 'cpu' or 'auto', or install a build of torch for your hardware."
         )
-    return device
+    return torch.device(
+        next(filter(has_device, ("cuda", "mps", "cpu"))) if name == "auto" else name
+    )
+
+
+def check_not_forked(name: str, *, loaded: bool) -> None:
+    """In a forked process, refuse a GPU that the parent has started or `loaded` the model on."""
+    if name == "cpu" or not (loaded or torch.cuda._is_in_bad_fork()):
+        return
+    if (device := find_device(name)).type != "cpu":
+        raise RuntimeError(
+            f"The aligner runs on {device}, which a process cannot use once it is forked from one "
+            "that has started it. On a GPU, leave `n_process` at 1, or call "
+            "multiprocessing.set_start_method('spawn') first. For workers on the CPU, set `device` "
+            "to 'cpu'."
+        )

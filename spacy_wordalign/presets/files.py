@@ -1,18 +1,22 @@
 """The preset file: trained weights in float16, with a blueprint and an encoder fingerprint."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
+from torch import Tensor
 
+from ..formats.sink import replacing
 from ..nn.blueprint import Blueprint
+from .fingerprint import config_fingerprint, weight_fingerprint
 
 if TYPE_CHECKING:
     from ..nn.aligner import Aligner
 
-NAMES = ("default", "fast", "semicrf", "binaryalign")
+NAMES = ("default", "fast", "instant", "semicrf", "binaryalign")
 
 _SUFFIX = ".safetensors"
 
@@ -33,42 +37,78 @@ def read_blueprint(path: Path) -> Blueprint:
     return Blueprint.from_dict(json.loads(_metadata(path)["blueprint"]), f"The preset {path}")
 
 
-def write_preset(model: "Aligner", blueprint: Blueprint, path: Path) -> None:
-    from ..nn.encoder.pretrained import fingerprint
+def write_preset(
+    model: "Aligner", blueprint: Blueprint, path: Path, includes: dict[str, str] | None = None
+) -> None:
+    """`includes` maps a prefix of weights' names to the shipped preset that already holds them."""
+    from ..nn.encoder.pretrained import REVISIONS
 
+    parameters = dict(model.named_parameters(remove_duplicate=False))
     weights = {
-        name: (x.half() if x.is_floating_point() else x).cpu().contiguous()
+        name: (x.half() if name in parameters else x).cpu().contiguous()
         for name, x in model.preset_state().items()
     }
+    for name, included in _included_weights(includes or {}).items():
+        if name not in weights or not weights.pop(name).equal(included):
+            raise ValueError(f"The model's {name} is not that of the preset that it includes.")
+    encoder = blueprint.encoder
+    encoder = replace(encoder, revision=encoder.revision or REVISIONS.get(encoder.name))
     metadata = {
-        "blueprint": json.dumps(blueprint.to_dict()),
-        "fingerprint": fingerprint(model.encoder, model.encoder.layers),
+        "blueprint": json.dumps(replace(blueprint, encoder=encoder).to_dict()),
+        "fingerprint": weight_fingerprint(model.encoder, model.encoder.layers),
+        "config_fingerprint": json.dumps(config_fingerprint(model.encoder)),
     }
-    save_file(weights, path, metadata)
+    if includes:
+        metadata["includes"] = json.dumps(includes)
+    with replacing(path) as draft:
+        draft.write_bytes(save(weights, metadata))
 
 
 def load_weights(model: "Aligner", path: Path, *, partly: bool = False) -> None:
     """Load a preset into a model. With `partly`, the model may have more weights than it."""
-    from ..nn.encoder.pretrained import fingerprint
-
-    trained_on = read_blueprint(path).encoder
-    found = fingerprint(model.encoder, trained_on.layers or model.encoder.layers)
-    if found != _metadata(path)["fingerprint"]:
-        raise ValueError(
-            f"The preset {path.stem!r} was trained on another encoder than the one that loaded: "
-            f"the weights or the tokenizer differ from those of {trained_on.name!r} at the time. "
-            "If it is in the Hugging Face cache, delete it there and download it again."
-        )
-    weights = load_file(path)
+    _check_encoder(model, path)
+    weights = _included_weights(json.loads(_metadata(path).get("includes", "{}"))) | load_file(path)
     shapes = {name: x.shape for name, x in model.preset_state().items()}
     misfits = [name for name, x in weights.items() if shapes.get(name) != x.shape]
     misfits += [] if partly else shapes.keys() - weights.keys()
+    if partly and read_blueprint(path).lexical is not None and misfits:
+        raise ValueError(
+            f"The preset {path.stem!r} was adapted to a corpus, and this model has no place for "
+            "its lexicon. Give it as `preset`, or start from the preset that it was adapted from."
+        )
     if misfits:
         raise ValueError(
             f"The preset {path.stem!r} does not fit the model's settings: {len(misfits)} weights "
             f"are missing or differ in shape, such as {misfits[0]}."
         )
     model.load_state_dict(weights, strict=False)
+
+
+def _included_weights(includes: dict[str, str]) -> dict[str, Tensor]:
+    return {
+        prefix + name: x
+        for prefix, preset in includes.items()
+        for name, x in load_file(preset_path(preset)).items()
+    }
+
+
+def _check_encoder(model: "Aligner", path: Path) -> None:
+    metadata, trained_on = _metadata(path), read_blueprint(path).encoder
+    layers = model.encoder.layers if trained_on.layers is None else trained_on.layers
+    config = config_fingerprint(model.encoder)
+    differences = [
+        f"its config has {key} = {config.get(key)!r} in place of {value!r}"
+        for key, value in json.loads(metadata.get("config_fingerprint", "{}")).items()
+        if config.get(key) != value
+    ]
+    if weight_fingerprint(model.encoder, layers) != metadata["fingerprint"]:
+        differences.append("its weights or its tokenizer differ")
+    if differences:
+        raise ValueError(
+            f"The preset {path.stem!r} was trained on another encoder than the {trained_on.name!r} "
+            f"that loaded: {', and '.join(differences)}. If it is in the Hugging Face cache, "
+            "delete it there and download it again."
+        )
 
 
 def _metadata(path: Path) -> dict[str, str]:

@@ -16,9 +16,9 @@ def probabilities(model):
         ]
 
 
-def by_the_paper(model, source, target, aggregate):
+def by_the_paper(plain, model, source, target, aggregate):
     """One plain pass of the Hugging Face model for each marked word."""
-    transformer, tokenizer = model.encoder.transformer, model.encoder.tokenizer.pretrained
+    transformer, tokenizer = plain(model.encoder), model.encoder.tokenizer.pretrained
 
     def vectors(words):
         ids = tokenizer(" ".join(words), add_special_tokens=False)["input_ids"]
@@ -39,10 +39,10 @@ def by_the_paper(model, source, target, aggregate):
 
 @pytest.mark.parametrize("aggregate", ["max", "mean", "min"])
 @torch.no_grad()
-def test_equals_the_papers_procedure(build, aggregate):
+def test_equals_the_papers_procedure(build, plain, aggregate):
     model = build("binaryalign", aggregate=aggregate)
-    forward = by_the_paper(model, SOURCE, TARGET, getattr(torch, aggregate))
-    reverse = by_the_paper(model, TARGET, SOURCE, getattr(torch, aggregate)).T
+    forward = by_the_paper(plain, model, SOURCE, TARGET, getattr(torch, aggregate))
+    reverse = by_the_paper(plain, model, TARGET, SOURCE, getattr(torch, aggregate)).T
     expected = {"forward": forward, "reverse": reverse, "average": (forward + reverse) / 2}
     for model.merge, grid in expected.items():
         torch.testing.assert_close(probabilities(model), grid, atol=1e-5, rtol=1e-4)

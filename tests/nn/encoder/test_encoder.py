@@ -21,11 +21,11 @@ def inputs(encoder):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_packed_and_merged_layers_equal_the_plain_model(build, kind):
+def test_packed_and_merged_layers_equal_the_plain_model(build, plain, kind):
     encoder = build("onepass", kind).encoder
     with torch.no_grad():
         fast = encoder(inputs(encoder), [0, 1, 2])
-    encoder.packs = False
+    encoder.transformer, encoder.packs = plain(encoder), False
     torch.testing.assert_close(fast, encoder(inputs(encoder), [0, 1, 2]), atol=1e-4, rtol=1e-4)
 
 

@@ -1,0 +1,100 @@
+"""The modules of BERT, RoBERTa and XLM-R, under the names that their checkpoints use.
+
+Importing the same classes from transformers takes longer than all the rest of loading a preset.
+These hold the weights, and `packed.run_layer` applies a layer.
+"""
+
+from typing import Any
+
+from torch import Tensor, nn
+
+from .packed import can_pack
+
+
+def is_plain_bert(config: Any) -> bool:
+    return can_pack(config) and config.hidden_act == "gelu"
+
+
+class Bert(nn.Module):
+    """Its weights are uninitialised memory until they are loaded."""
+
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self.config = config
+        self.embeddings = _Embeddings(config)
+        self.encoder = nn.Module()
+        self.encoder.layer = nn.ModuleList(_Layer(config) for _ in range(config.num_hidden_layers))
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.embeddings.word_embeddings
+
+
+class _Embeddings(nn.Module):
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        width, padding = config.hidden_size, config.pad_token_id
+        self.word_embeddings = _Table(config.vocab_size, width, padding)
+        # RoBERTa and its kin number positions from after the padding index.
+        skipped = None if config.model_type == "bert" else padding
+        self.position_embeddings = _Table(config.max_position_embeddings, width, skipped)
+        self.token_type_embeddings = _Table(config.type_vocab_size, width)
+        self.LayerNorm = nn.LayerNorm(width, config.layer_norm_eps)
+        self.dropout = nn.Dropout(config.hidden_dropout_prob)
+        self._first = 0 if skipped is None else skipped + 1
+
+    def forward(self, inputs_embeds: Tensor, token_type_ids: Tensor | None = None) -> Tensor:
+        """[batch, length, width] piece vectors to the input of the first layer."""
+        types = self.token_type_embeddings
+        kinds = types.weight[0] if token_type_ids is None else types(token_type_ids)
+        positions = self.position_embeddings.weight.narrow(0, self._first, inputs_embeds.shape[1])
+        return self.dropout(self.LayerNorm(inputs_embeds + kinds + positions))
+
+
+class _Layer(nn.Module):
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self.attention = nn.Module()
+        self.attention.self = _SelfAttention(config)
+        self.attention.output = _Output(config, config.hidden_size)
+        self.intermediate = _Intermediate(config)
+        self.output = _Output(config, config.intermediate_size)
+
+
+class _SelfAttention(nn.Module):
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        width = config.hidden_size
+        self.num_attention_heads = config.num_attention_heads
+        self.query, self.key, self.value = (_Linear(width, width) for _ in range(3))
+        self.dropout = nn.Dropout(config.attention_probs_dropout_prob)
+
+
+class _Intermediate(nn.Module):
+    def __init__(self, config: Any) -> None:
+        super().__init__()
+        self.dense = _Linear(config.hidden_size, config.intermediate_size)
+        self.intermediate_act_fn = nn.GELU()
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return self.intermediate_act_fn(self.dense(hidden))
+
+
+class _Output(nn.Module):
+    def __init__(self, config: Any, inputs: int) -> None:
+        super().__init__()
+        self.dense = _Linear(inputs, config.hidden_size)
+        self.LayerNorm = nn.LayerNorm(config.hidden_size, config.layer_norm_eps)
+        self.dropout = nn.Dropout(config.hidden_dropout_prob)
+
+    def forward(self, hidden: Tensor, residual: Tensor) -> Tensor:
+        return self.LayerNorm(self.dropout(self.dense(hidden)) + residual)
+
+
+class _Linear(nn.Linear):
+    def reset_parameters(self) -> None:
+        """Left uninitialised."""
+
+
+class _Table(nn.Embedding):
+    def reset_parameters(self) -> None:
+        """Left uninitialised."""
