@@ -22,6 +22,8 @@ class Record:
     source_lang, target_lang: the language, if the file or the tokenizer names one.
     extra: other JSONL keys or named columns, which JSONL output carries along.
     raw: the format holds untokenised text, so the languages that it declares choose the tokenizers.
+    codes: the inline codes that were taken out of the source's and the target's text.
+    number: the pair's number in a file that numbers its lines, by which files are matched.
     scored: the file gave the pair's score.
     fixed_base: the format says where indices start, so `gold_base` does not apply.
     links_only: the file holds links and no words.
@@ -46,6 +48,8 @@ class Record:
     heading: bool = False
     error: str | None = None
     raw: bool = False
+    codes: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    number: str | None = None
 
     @classmethod
     def from_text(cls, source: str, target: str, **fields: Any) -> "Record":

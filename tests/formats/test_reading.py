@@ -131,7 +131,7 @@ def test_alibi(tmp_path):
         ("a.txt", "a b ||| c d\n", {"links": "1-1 2-2\n"}, "links, line 1.*look 1-based"),
         ("a.txt", "a ||| b c\n", {"links": "0-0 1-0\n"}, "look reversed"),
         ("a.txt", "a ||| b\n", {"links": "0-0\n", "gold_base": 1}, "are 0-based"),
-        ("a.tmx", TMX.encode("latin-1"), {"target_lang": "de"}, "unit 1: it has fr, en-GB"),
+        ("a.tmx", TMX.encode("latin-1"), {"target_lang": "de"}, "has fr, en-GB.*no unit has"),
         ("a.spacy", b"x\x9c", {}, "not a readable .spacy"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",

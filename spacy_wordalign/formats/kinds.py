@@ -1,0 +1,43 @@
+"""Recognise files that must never be read as lines of text."""
+
+import re
+
+from ..errors import InputError
+from .source import Source
+
+_UNPACK = "unpack it first"
+_EXPORT = "save its text as plain text, CSV or JSONL"
+_BINARY = [
+    (rb"\xd0\xcf\x11\xe0", "a workbook or an office document", "save it as CSV or as plain text"),
+    (rb"%PDF-|\{\\rtf", "a PDF or RTF document", _EXPORT),
+    (rb"PAR1[\x00-\x1f]|ARROW1\x00|\xff{4}.{3}\x00|SQLite format 3\x00", "a database", _EXPORT),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", _EXPORT),
+    (rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\x00 ]", "an archive", _UNPACK),
+]
+_TIME = r"\d+:\d\d(?::\d\d)?[,.]\d+"
+_SUBTITLES = re.compile(
+    rf"\A\s*(?:WEBVTT\b|\[Script Info\])|^[ \t]*{_TIME}(?: *--> *{_TIME}|,{_TIME}\s*$)", re.M
+)
+_XML = re.compile(r"\s*(?:<\?xml\b|<!DOCTYPE\b|<(?:html|tmx|xliff|srcset|refset|tstset)\b)", re.I)
+_SGML_SEGMENT = re.compile(r"^\s*<seg id=.*</seg>\s*$", re.M)
+
+
+def refuse_other_kinds(source: Source) -> None:
+    """Raise if the content is of a known kind that is not plain text."""
+    refuse_binary(source)
+    lines = source.head_lines()
+    top = "\n".join(lines[:12])
+    if _SUBTITLES.search(top):
+        raise InputError(
+            f"{source.name} holds subtitles, whose numbers and time stamps are not text to align; "
+            "save the words alone, and pair them with `wordalign sentences`"
+        )
+    is_xml = _XML.match(top) or (source.suffix == ".xml" and top.startswith("<"))
+    if (is_xml and "|||" not in lines[0]) or _SGML_SEGMENT.search(top):
+        raise InputError(f"{source.name} is XML or HTML, not lines of text; {_EXPORT}")
+
+
+def refuse_binary(source: Source) -> None:
+    for magic, kind, advice in _BINARY:
+        if re.match(magic, source.head, re.S):
+            raise InputError(f"{source.name} is {kind}; {advice}")
