@@ -32,7 +32,11 @@ def show(
         Option("--output-format", "--format", "--to", "-f", help="html (default) or svg."),
     ] = None,
     start: Annotated[int, Option("--start", min=1, help="The first pair to draw, from 1.")] = 1,
-    limit: Annotated[int, Option("--limit", "-n", min=0, help="Most pairs; 0 is all.")] = 100,
+    limit: Annotated[
+        int | None,
+        Option("--limit", "-n", min=0, help="Most pairs; 0 is all. 100, or 1000 with --edit."),
+    ] = None,
+    edit: Annotated[bool, Option("--edit", help="Write a page on which to correct links.")] = False,
     width: Annotated[int, Option("--width", min=200, help="Where to wrap, in pixels.")] = 960,
     links: Annotated[
         str | None, Option("--links", "--predicted", metavar="FILE", help="Links to draw, 0-based.")
@@ -62,6 +66,7 @@ def show(
     The input's own links are drawn if it has any; otherwise it is aligned. With --view gold and
     no --gold, the input's links are the gold.
     """
+    from ..tasks.editor import editor_page
     from ..tasks.render import render
 
     target, output = target_and_output(more, target, output, ("html", "htm", "svg"))
@@ -69,6 +74,9 @@ def show(
         raise InputError(f"cannot write {output}: pictures are .html or .svg")
     format = format or ("svg" if suffix_of(output) == ".svg" else "html")
     comparing = gold is not None or view == "gold"
+    if edit and (comparing or view != "links" or format != "html"):
+        raise InputError("--edit writes HTML and has no --view or --gold; give links with --links")
+    limit = (1000 if edit else 100) if limit is None else limit
     draw = partial(render, view=view, format=format, width=width)
     draw([], gold=[] if comparing else None)  # refuse bad options before a model loads
     path = opt.input_path(file, source)
@@ -109,8 +117,11 @@ def show(
     if comparing and all(record.alignment is None for record in golds):
         raise InputError("there are no gold links to compare with: name a file with --gold")
     settings = opt.aligner_settings(preset, model, threshold, device, precision, overrides)
-    pairs = _alignments(with_links(records, settings))
-    picture = draw(pairs, gold=_alignments(golds) if comparing else None)
+    linked = with_links(records, settings)
+    if edit:
+        picture = editor_page(linked, start)
+    else:
+        picture = draw(_alignments(linked), gold=_alignments(golds) if comparing else None)
     with open_sink(output) as sink:
         sink.write(picture.encode())
 

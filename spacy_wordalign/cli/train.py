@@ -13,7 +13,7 @@ from . import options as opt
 @opt.expand(without=["on_error"])
 def train(
     file: Annotated[
-        str | None, Argument(metavar="[GOLD]", help="Pairs with gold links, in any format.")
+        str | None, Argument(metavar="GOLD", help="Pairs with gold links, in any format.")
     ] = None,
     *,
     output: Annotated[

@@ -29,6 +29,8 @@ def compare(
         lines.append(f"{seen} of these were trained on, so 'after' overstates the gain.")
     elif name == "dev":
         lines.append("These were not trained on, but chose the model, so 'after' is optimistic.")
+    if name == "test" and after["align_aer"] > before["align_aer"]:
+        lines.append("AER rose, so keep the model that you started from, or add more gold.")
     if len(pairs) < _FEW_PAIRS:
         lines.append("So few pairs give only a rough score.")
     return "\n".join(lines)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load, save_file
+from safetensors.torch import load, save
 from spacy.language import Language
 
 from ..presets import NAMES, preset_path
@@ -30,7 +30,8 @@ def write_terms(nlp: Language, preset_file: Path) -> None:
     with safe_open(preset_file, framework="numpy") as file:
         metadata = file.metadata()
     terms = {key: nlp.meta[key] for key in _KEYS if nlp.meta.get(key)}
-    save_file(load(preset_file.read_bytes()), preset_file, metadata | {"terms": json.dumps(terms)})
+    data = save(load(preset_file.read_bytes()), metadata | {"terms": json.dumps(terms)})
+    preset_file.write_bytes(data)
 
 
 def _card_terms(name: str) -> dict[str, Any]:

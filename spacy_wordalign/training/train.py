@@ -123,6 +123,7 @@ def _report_reduced_gold(nlp: Language) -> None:
 
 def _check_script(nlp: Language, pairs: Sequence[TokenTexts]) -> None:
     for aligner in aligners(nlp):
+        aligner.coverage.active = False  # a model that has yet to learn links few words
         for side, name in enumerate(("source", "target")):
             share = aligner.unknown_share([word for pair in pairs for word in pair[side]])
             if share > _UNKNOWN_SHARE:
