@@ -1,12 +1,14 @@
 """What commands say on standard error."""
 
 import functools
+import logging
 import os
 import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import typer
@@ -32,9 +34,7 @@ def without_tracebacks(command: Callable[..., None]) -> Callable[..., None]:
         # Schedulers end jobs with SIGTERM: clean up as for Ctrl-C.
         previous = signal.signal(signal.SIGTERM, _terminate) if in_main_thread else None
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("always", InputWarning)
-                warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            with _notes_and_warnings():
                 command(*args, **kwargs)
         except BrokenPipeError:  # as under `| head`; Python would complain again at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -49,6 +49,33 @@ def without_tracebacks(command: Callable[..., None]) -> Callable[..., None]:
                 signal.signal(signal.SIGTERM, previous)
 
     return run
+
+
+@contextmanager
+def _notes_and_warnings() -> Iterator[None]:
+    """Print each warning, and what the readers log, once: a command may read a file twice."""
+    once = functools.lru_cache(maxsize=1024)(note)
+    logger = logging.getLogger("spacy_wordalign.formats")
+    handler, level = _NoteHandler(once), logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", InputWarning)
+            warnings.showwarning = lambda message, *_, **__: once(f"Warning: {message}")
+            yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+class _NoteHandler(logging.Handler):
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__()
+        self._say = say
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._say(record.getMessage())
 
 
 def _terminate(number: int, frame: object) -> None:

@@ -1,41 +1,44 @@
 """`wordalign score`."""
 
 import json
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..formats import read_records
+from ..formats.guard import guard_outputs
 from ..formats.link_files import Readings, links_in_step
+from ..formats.reading import PairInput
 from ..metrics import AlignmentScores
 from . import options as opt
 
 
+@opt.expand(without=("source", "target", "links", "on_error"))
 def score(
     gold: Annotated[str, Argument(help="Gold links, in any format that holds links.")],
     predicted: Annotated[str, Argument(help="Predicted links, 0-based; - is standard input.")],
-    gold_base: opt.GoldBase = 0,
-    gold_reversed: opt.GoldReversed = False,
-    gold_format: Annotated[str | None, Option(help="Guessed if left out.")] = None,
-    columns: opt.Columns = None,
-    encoding: opt.Encoding = None,
+    input_format: Annotated[
+        str | None,
+        Option(
+            "--gold-format", "--input-format", "--from", help="The gold's; guessed if left out."
+        ),
+    ] = None,
     as_json: opt.Json = False,
+    *,
+    inputs: opt.InputOptions,
 ) -> None:
-    """Score a file of links against gold. Loads no model."""
+    """Score a file of links against gold. Loads no model.
+
+    The options describe the gold. Only --encoding also applies to the predictions.
+    """
     if gold == predicted == "-":
         raise InputError("only one of the files can be standard input")
-    wanted = read_records(
-        gold,
-        format=gold_format,
-        gold_base=gold_base,
-        gold_reversed=gold_reversed,
-        columns=opt.split_columns(columns),
-        encoding=encoding,
-        keep_headings=True,
-        expect="pharaoh",
+    guard_outputs(["-"], [gold, predicted])
+    wanted = replace(inputs.pairs(gold), expect="pharaoh").read(keep_headings=True)
+    found = PairInput(predicted, encoding=inputs.encoding, expect="pharaoh").read(
+        keep_headings=True
     )
-    found = read_records(predicted, encoding=encoding, keep_headings=True, expect="pharaoh")
     scores, readings = AlignmentScores(), Readings()
     any_gold = False
     for _, gold_links, links in links_in_step(wanted, found, gold, predicted):

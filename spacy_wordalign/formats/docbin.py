@@ -1,7 +1,7 @@
 """spaCy's `.spacy` files: source Docs that carry their target and links."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, BinaryIO
 
 from spacy.tokens import Doc, DocBin
 from spacy.util import get_lang_class
@@ -23,7 +23,7 @@ def read(source: Source) -> Iterator[Record]:
         raise InputError(f"{source.name} is not a readable .spacy file ({error})") from None
 
 
-def to_bytes(records: Iterable[Record]) -> bytes:
+def write(records: Iterable[Record], sink: BinaryIO) -> None:
     docs = DocBin(store_user_data=True)
     vocabs: dict[str | None, Vocab] = {}
     for record in records:
@@ -36,7 +36,7 @@ def to_bytes(records: Iterable[Record]) -> bytes:
         if record.alignment is not None:
             doc._.alignment = record.alignment
         docs.add(doc)
-    return docs.to_bytes()
+    sink.write(docs.to_bytes())
 
 
 def _record(doc: Doc, place: str) -> Record:

@@ -22,7 +22,7 @@ def fit_links(records: Iterable[Record], *, base: int, reverse: bool) -> Iterato
                 links = _fit(record, record.alignment, 0 if record.fixed_base else base, reverse)
                 record = replace(record, alignment=links)
             except ValueError as error:
-                record = Record(place=record.place, error=str(error))
+                record = Record(place=record.place, error=str(error), number=record.number)
             if lowest and record.alignment:
                 count += len(record.alignment)
                 lowest = min(lowest, *(min(pair) for pair in record.alignment.pairs))
@@ -37,7 +37,7 @@ def _fit(record: Record, links: WordAlignment, base: int, reverse: bool) -> Word
         return links
     n, m = len(record.source), len(record.target)
     sure, possible = [], []
-    for a, b, score in links:
+    for a, b, score in links.triples:
         i, j = (b - base, a - base) if reverse else (a - base, b - base)
         if min(i, j) < 0:
             raise ValueError(f"link {a}-{b} has index 0, so the links are 0-based, not 1-based")
@@ -46,7 +46,7 @@ def _fit(record: Record, links: WordAlignment, base: int, reverse: bool) -> Word
                 f"link {a}-{b} is out of range for {n} source and {m} target words"
                 + _diagnose(links, *((m, n) if reverse else (n, m)), base, reverse)
             )
-        if (a, b) in links.sure:
+        if (a, b) not in links.possible:
             sure.append((i, j, score))
         else:
             possible.append((i, j))

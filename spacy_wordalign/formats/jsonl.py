@@ -1,24 +1,40 @@
 """JSON Lines: one object a pair, each side a string or a list of tokens."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..links import WordAlignment
-from .pharaoh import parse_links
-from .record import Record, excerpt, locate_words, split_words
+from .lines.pharaoh import parse_links
+from .record import Record, excerpt, locate_words, renamed_apart, split_words
 from .source import Source
 
 VERSION = 1
-_KEY_PAIRS = [("source", "target"), ("src", "tgt"), ("src", "trg"), ("source_text", "target_text")]
-_OWN_KEYS = {"version", "links", "possible", "score", "error"} | {
-    key.format(side)
-    for side in ("source", "target")
-    for key in ("{}", "{}_text", "{}_lang", "{}_offsets", "unaligned_{}")
+_KEY_PAIRS = [
+    ("source", "target"),
+    ("src", "tgt"),
+    ("src", "trg"),
+    ("source_text", "target_text"),
+    ("src_text", "tgt_text"),
+    ("input", "output"),
+    ("text", "translation"),
+    ("sentence1", "sentence2"),
+]
+_SIDES = ("source", "target")
+# Worked out again whenever a pair is written.
+_DERIVED_KEYS = {"source_offsets", "target_offsets", "unaligned_source", "unaligned_target"}
+# These would change how the line is read. `score` and `error` are the input's if they are free.
+_RESERVED_KEYS = _DERIVED_KEYS | {
+    "version",
+    "links",
+    "possible",
+    *_SIDES,
+    "source_text",
+    "target_text",
 }
 
 
-def read(source: Source, columns: tuple[str, ...] = ()) -> Iterator[Record]:
+def read(source: Source, columns: Sequence[str] = ()) -> Iterator[Record]:
     def parse(line: str, place: str) -> Record:
         if not line.strip():
             return Record(place=place)
@@ -40,8 +56,7 @@ def read(source: Source, columns: tuple[str, ...] = ()) -> Iterator[Record]:
 
 
 def render(record: Record) -> str:
-    data: dict[str, Any] = {"version": VERSION}
-    data.update((key, value) for key, value in record.extra.items() if key not in _OWN_KEYS)
+    data: dict[str, Any] = {}
     if not record.links_only:
         data.update(source=record.source, target=record.target)
         for side, words, text, lang in (
@@ -52,45 +67,55 @@ def render(record: Record) -> str:
             if lang:
                 data[f"{side}_lang"] = lang
     if (links := record.alignment) is not None:
-        data["links"] = [[i, j, round(p, 6)] for i, j, p in links if (i, j) in links.sure]
+        triples, possible = links.triples, links.possible
+        data["links"] = [[i, j, round(p, 6)] for i, j, p in triples if (i, j) not in possible]
         if links.possible:
             data["possible"] = sorted(links.possible)
         if not record.links_only:
             data["score"] = round(links.score, 6)
-            linked_source, linked_target = {i for i, _, _ in links}, {j for _, j, _ in links}
+            linked_source, linked_target = {i for i, _, _ in triples}, {j for _, j, _ in triples}
             data["unaligned_source"] = sorted(set(range(len(record.source))) - linked_source)
             data["unaligned_target"] = sorted(set(range(len(record.target))) - linked_target)
     if record.error:
         data["error"] = record.error
-    line = json.dumps(data, ensure_ascii=False)
+    extra = renamed_apart(record.extra, _RESERVED_KEYS | data.keys()) if record.extra else {}
+    line = json.dumps({"version": VERSION} | extra | data, ensure_ascii=False)
     for character in "\x85\u2028\u2029":  # other programs end a line at these
         line = line.replace(character, f"\\u{ord(character):04x}")
     return line + "\n"
 
 
-def _record(data: Any, place: str, columns: tuple[str, ...]) -> Record:
+def _record(data: Any, place: str, columns: Sequence[str]) -> Record:
     if not isinstance(data, dict):
         raise ValueError('expected an object with "source" and "target", one a line')
-    if data.get("version", VERSION) not in (VERSION, str(VERSION)):
-        raise ValueError(
-            f"format version {data['version']!r} is not known to this release, which reads "
-            f"version {VERSION}; upgrade spacy-wordalign"
-        )
     # Hugging Face's translation sets nest the sides: {"translation": {"en": ..., "fr": ...}}.
     sides = data | data["translation"] if isinstance(data.get("translation"), dict) else data
-    choices = [columns[:2]] if columns else _KEY_PAIRS
-    keys = next((pair for pair in choices if all(key in sides for key in pair)), None)
-    alignment = _alignment(data, columns[2] if len(columns) > 2 else "links")
-    if keys is None:
-        if alignment is not None and not columns and not {"source", "target"} & set(data):
-            return Record(alignment=alignment, place=place, links_only=True)
-        missing = " and ".join(f'"{key}"' for key in choices[0] if key not in sides)
-        raise ValueError(
-            f"missing {missing} among the keys {excerpt(', '.join(sides))}; "
-            "name the two sides with --columns"
-        )
+    keys = _side_keys(sides, columns)
+    _check_version(data, keys)
+    links_key = columns[2] if len(columns) > 2 else "links"
+    if len(columns) > 2 and links_key not in data:
+        raise ValueError(f'missing "{links_key}" among the keys {excerpt(", ".join(data))}')
+    alignment = _alignment(data, links_key)
+    scored = alignment is not None and _pair_score(data) is not None
+    used = {*keys, links_key, *_DERIVED_KEYS}
+    is_skipped = _is_ours(data) and not any(sides[key] for key in keys)
+    meant = {
+        "possible": alignment is not None,
+        "score": scored,
+        "version": _is_ours(data),
+        "error": is_skipped,
+    }
+    used.update(key for key, is_meant in meant.items() if is_meant)
     fields: dict[str, Any] = {}
-    for side, key in zip(("source", "target"), keys, strict=True):
+    if not keys:
+        if alignment is None or columns or set(_SIDES) & set(data):
+            missing = " and ".join(f'"{key}"' for key in columns[:2] or _SIDES if key not in sides)
+            raise ValueError(
+                f"missing {missing} among the keys {excerpt(', '.join(sides))}; "
+                "name the two sides with --columns"
+            )
+        fields["links_only"] = True
+    for side, key in zip(_SIDES, keys, strict=False):
         value, text, lang = sides[key], data.get(f"{side}_text"), data.get(f"{side}_lang")
         if isinstance(value, str):
             value, text = split_words(value), value
@@ -105,9 +130,44 @@ def _record(data: Any, place: str, columns: tuple[str, ...]) -> Record:
             fields[f"{side}_tokenized"] = True
         fields.update({side: tuple(value), f"{side}_text": text})
         fields[f"{side}_lang"] = lang if isinstance(lang, str) else None
-    extra = {key: value for key, value in data.items() if key not in _OWN_KEYS and key not in keys}
-    scored = _pair_score(data) is not None
+        used.update(key for key in (f"{side}_text", f"{side}_lang") if data.get(key) == fields[key])
+    extra = {key: value for key, value in data.items() if key not in used}
     return Record(alignment=alignment, place=place, extra=extra, scored=scored, **fields)
+
+
+def _side_keys(data: dict[str, Any], columns: Sequence[str]) -> tuple[str, ...]:
+    """The keys of the source and the target, if the object has them."""
+    if columns:
+        return tuple(columns[:2]) if all(key in data for key in columns[:2]) else ()
+    spelled = {key.strip().lower(): key for key in data} | {key: key for key in data}
+    found = [(spelled[a], spelled[b]) for a, b in _KEY_PAIRS if a in spelled and b in spelled]
+    if found[1:] and all(isinstance(data[key], str) for key in found[0]):
+        letters = ["".join(data[key].split()) for key in found[0]]
+        for other in found[1:]:
+            texts = [data[key] for key in other if isinstance(data[key], str)]
+            if len(texts) == 2 and ["".join(text.split()) for text in texts] != letters:
+                raise ValueError(
+                    f"the pair could be {' with '.join(found[0])}, or {' with '.join(other)}; "
+                    "name the two sides with --columns"
+                )
+    return found[0] if found else ()
+
+
+def _is_ours(data: dict[str, Any]) -> bool:
+    return data.get("version") in (VERSION, str(VERSION))
+
+
+def _check_version(data: dict[str, Any], keys: tuple[str, ...]) -> None:
+    """A `version` is the user's own, unless it is a whole number on a line shaped like ours."""
+    version = data.get("version")
+    if type(version) is not int or version <= VERSION:
+        return
+    has_tokens = not keys or isinstance(data.get(keys[0]), list)
+    if "source_offsets" in data or (has_tokens and "links" in data):
+        raise ValueError(
+            f"format version {version} is not known to this release, which reads version "
+            f'{VERSION}; upgrade spacy-wordalign, or rename the key "version" if it is your own'
+        )
 
 
 def _alignment(data: dict[str, Any], key: str) -> WordAlignment | None:
@@ -115,7 +175,7 @@ def _alignment(data: dict[str, Any], key: str) -> WordAlignment | None:
         return None
     links, possible = _links(data[key], key), _links(data.get("possible") or [], "possible")
     return WordAlignment(
-        [link for link in links if (link.source, link.target) in links.sure],
+        [link for link in links.triples if link[:2] not in links.possible],
         possible=links.possible | possible.pairs,
         score=_pair_score(data),
     )
@@ -148,5 +208,5 @@ def _is_score(value: Any) -> bool:
 
 
 def _pair_score(data: dict[str, Any]) -> float | None:
-    """In a file with no version, "score" is its owner's and may mean anything."""
-    return data["score"] if "version" in data and _is_score(data.get("score")) else None
+    """In a file without our version, "score" is its owner's and may mean anything."""
+    return data["score"] if _is_ours(data) and _is_score(data.get("score")) else None

@@ -1,18 +1,21 @@
 """One way in for every format."""
 
-import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from ..errors import InputError
-from . import alibi, bitext, jsonl, naacl, pharaoh, table
+from ..errors import InputError, InputWarning
 from .gold import fit_links
+from .guessing import guess_format
+from .kinds import refuse_binary
+from .lines import alibi, parallel
 from .pairing import in_step
 from .rawtext import PairTokenizer
 from .record import Record
-from .registry import READABLE, canonical, format_of
+from .registry import BY_NAME, READABLE, canonical, load
 from .source import PathName, Source, open_source
+from .tables.delimiters import parse_delimiter
 from .unspaced import warn_if_unspaced
 
 
@@ -35,26 +38,88 @@ class PairInput:
     on_error: str = "stop"
     expect: str = "bitext"
 
+    def __post_init__(self) -> None:
+        if self.gold_base not in (0, 1):
+            raise InputError(f"the gold base must be 0 or 1, not {self.gold_base!r}")
+        if self.on_error not in ("stop", "skip"):
+            raise InputError(f"on_error must be 'stop' or 'skip', not {self.on_error!r}")
+        if list(map(str, self.paths)).count("-") > 1:
+            raise InputError("only one of the files can be standard input")
+        columns = self.columns
+        if len(columns) not in (0, 2, 3, 4) or len(set(columns)) < len(columns) or "0" in columns:
+            raise InputError("--columns takes SOURCE,TARGET[,LINKS]: names, or numbers from 1")
+
     @property
     def paths(self) -> list[PathName]:
         return [path for path in (self.path, self.target_path, self.links_path) if path is not None]
 
     def read(self, *, keep_headings: bool = False) -> Iterator[Record]:
-        """Records that are tokenised and checked."""
-        return read_records(**asdict(self), keep_headings=keep_headings)
+        """Records that are tokenised, with their links checked."""
+        records = self.read_unchecked()
+        records = map(PairTokenizer(self.source_lang, self.target_lang), records)
+        records = warn_if_unspaced(records, {"source", "target"})
+        if self.links_path is not None:
+            links = PairInput(
+                self.links_path,
+                gold_reversed=self.gold_reversed,
+                encoding=self.encoding,
+                expect="pharaoh",
+            )
+            names = str(self.path), str(self.links_path)
+            records = _with_links(in_step(records, links.read_unchecked(), *names))
+        for record in fit_links(records, base=self.gold_base, reverse=self.gold_reversed):
+            if record.error and self.on_error == "stop":
+                raise InputError(f"{record.place}: {record.error}")
+            if keep_headings or not record.heading:
+                yield record
 
     def read_unchecked(self) -> Iterator[Record]:
         """Records as the file has them: split on blanks, links unchecked, errors not raised."""
-        return read_unchecked(
-            self.path,
-            format=self.format,
-            target_path=self.target_path,
-            langs=(self.source_lang, self.target_lang),
-            columns=self.columns,
-            header=self.header,
-            encoding=self.encoding,
-            expect=self.expect,
+        format = self.format and canonical(self.format, READABLE)
+        if format == "alibi" or Path(self.path).is_dir():
+            if self.target_path is not None:
+                raise InputError(f"{self.path} is a folder; parallel text is a pair of files")
+            yield from alibi.read(Path(self.path))
+            return
+        with open_source(self.path, self.encoding) as source:
+            if self.target_path is None:
+                yield from self._read_one(source, self.format_of(source))
+                return
+            self._warn_of_unused((), "two parallel files")
+            with open_source(self.target_path, self.encoding) as target:
+                yield from parallel.read(source, target, format)
+
+    def format_of(self, source: Source) -> str:
+        """The format that was named, or else the one that `source` shows."""
+        if self.format:
+            refuse_binary(source)
+            return canonical(self.format, READABLE)
+        guess = guess_format(source, self.expect)
+        if parallel.is_naacl_text(source) and guess == "bitext":
+            return "conll"
+        if self.delimiter and guess in ("bitext", "tsv", "csv", "conll", "pharaoh", "naacl"):
+            if parse_delimiter(self.delimiter) == "|||":
+                return "bitext"
+            return "csv" if guess == "csv" else "tsv"
+        is_unclear = guess in ("conll", "pharaoh") or (
+            guess == "bitext" and "|||" not in source.head_text
         )
+        if self.columns and is_unclear and self.expect != guess:
+            return "tsv" if "\t" in source.head_text else "csv"
+        return guess
+
+    def _read_one(self, source: Source, format: str) -> Iterator[Record]:
+        row = BY_NAME[format]
+        self._warn_of_unused(row.options, f"{source.name}, which is read as {format}")
+        options = asdict(self) | {"delimiter": self.delimiter and parse_delimiter(self.delimiter)}
+        if options["delimiter"] == "|||" and format != "bitext":
+            raise InputError("--delimiter '|||' goes with --input-format bitext")
+        return load(row.reader)(source, **{name: options[name] for name in row.options})
+
+    def _warn_of_unused(self, used: Sequence[str], what: str) -> None:
+        for name in ("columns", "header"):
+            if getattr(self, name) and name not in used:
+                warnings.warn(f"--{name} has no effect on {what}", InputWarning, stacklevel=2)
 
 
 def read_records(
@@ -82,119 +147,46 @@ def read_records(
     links_path: a file of links for the pairs.
     gold_base, gold_reversed: how the file counts and orders links. Records are always 0-based
         and source-first.
-    source_lang, target_lang: tokenise that side with spaCy, rather than split it on blanks.
+    source_lang, target_lang: tokenise that side as this language, rather than split it on blanks.
     columns: the source, target and (optionally) links: names, or numbers from 1.
+    delimiter: the character between a table's columns; found when None, if only one fits.
     header: whether a table has a header row; guessed when None.
     on_error: "stop" raises InputError at a malformed line. "skip" yields an empty record in its
         place, with `.error` set.
     keep_headings: also yield an empty record for each header or title row.
     expect: the format to assume when nothing in the file tells.
     """
-    if gold_base not in (0, 1):
-        raise InputError(f"the gold base must be 0 or 1, not {gold_base!r}")
-    if on_error not in ("stop", "skip"):
-        raise InputError(f"on_error must be 'stop' or 'skip', not {on_error!r}")
-    if [str(path), str(target_path), str(links_path)].count("-") > 1:
-        raise InputError("only one of the files can be standard input")
-    records = read_unchecked(
+    pairs = PairInput(
         path,
         format=format,
         target_path=target_path,
-        langs=(source_lang, target_lang),
+        links_path=links_path,
+        gold_base=gold_base,
+        gold_reversed=gold_reversed,
+        source_lang=source_lang,
+        target_lang=target_lang,
         columns=columns,
+        delimiter=delimiter,
         header=header,
         encoding=encoding,
+        on_error=on_error,
         expect=expect,
     )
-    if source_lang or target_lang:
-        records = map(PairTokenizer(source_lang, target_lang), records)
-    records = warn_if_unspaced(records, {"source", "target"})
-    if links_path is not None:
-        links = read_unchecked(links_path, encoding=encoding, expect="pharaoh")
-        records = _with_links(in_step(records, links, str(path), str(links_path)))
-    for record in fit_links(records, base=gold_base, reverse=gold_reversed):
-        if record.error and on_error == "stop":
-            raise InputError(f"{record.place}: {record.error}")
-        if keep_headings or not record.heading:
-            yield record
-
-
-def read_unchecked(
-    path: PathName,
-    *,
-    format: str | None = None,
-    target_path: PathName | None = None,
-    langs: tuple[str | None, str | None] = (None, None),
-    columns: Sequence[str] = (),
-    header: bool | None = None,
-    encoding: str | None = None,
-    expect: str = "bitext",
-) -> Iterator[Record]:
-    """Records as the file has them: split on blanks, links unchecked, errors not raised."""
-    format = format and canonical(format, READABLE)
-    if len(columns) not in (0, 2, 3, 4) or len(set(columns)) < len(columns) or "0" in columns:
-        raise InputError("--columns takes SOURCE,TARGET[,LINKS]: names, or numbers from 1")
-    if format == "alibi" or Path(path).is_dir():
-        yield from alibi.read(Path(path))
-        return
-    with open_source(path, encoding) as source:
-        if target_path is not None:
-            with open_source(target_path, encoding) as target:
-                yield from bitext.read_parallel(source, target)
-            return
-        match format or _guess(path, source, expect):
-            case "bitext":
-                yield from bitext.read(source)
-            case "pharaoh":
-                yield from pharaoh.read(source)
-            case "naacl":
-                yield from naacl.read(source)
-            case "jsonl":
-                yield from jsonl.read(source, tuple(columns))
-            case "tmx":
-                from . import tmx
-
-                yield from tmx.read(source, *langs)
-            case "spacy":
-                from . import docbin
-
-                yield from docbin.read(source)
-            case name:
-                yield from table.read(source, tabs=name == "tsv", columns=columns, header=header)
-
-
-def _guess(path: PathName, source: Source, default: str) -> str:
-    named = format_of(path)
-    if named in ("tsv", "csv", "jsonl", "tmx", "spacy"):
-        return named
-    if source.head.startswith(b"x\x9c"):
-        return "spacy"
-    if re.match(r"\s*<(\?xml|!DOCTYPE tmx|tmx)\b", source.head_text):
-        return "tmx"
-    lines = source.head_lines()
-    votes = {
-        "jsonl": sum(bool(re.match(r'\s*\{\s*".*"\s*:', line)) for line in lines),
-        "bitext": sum("|||" in line for line in lines),
-        "pharaoh": sum(map(pharaoh.looks_like_links, lines)),
-        "naacl": sum(bool(naacl.LINE.fullmatch(line)) for line in lines),
-        "tsv": sum("\t" in line for line in lines),
-    }
-    best = max(votes, key=votes.__getitem__)
-    if votes[best]:
-        return best
-    if lines and re.match(r'(?i)"?(source|src)"?[,;]', lines[0]):
-        return "csv"
-    return named if named in READABLE else default
+    yield from pairs.read(keep_headings=keep_headings)
 
 
 def _with_links(pairs: Iterable[tuple[Record, Record]]) -> Iterator[Record]:
     for words, links in pairs:
+        sizes = [(len(record.source), len(record.target)) for record in (links, words)]
         if words.error or words.heading:
             yield words
         elif links.error:
             yield links
         elif links.alignment is None and links.source:
             yield Record(place=links.place, error="expected links such as 0-1, found text")
+        elif links.source_tokenized and links.alignment and sizes[0] != sizes[1]:
+            error = f"the links are for {sizes[0]} tokens, but {words.place} has {sizes[1]}"
+            yield Record(place=links.place, error=error)
         else:
             yield replace(
                 words,

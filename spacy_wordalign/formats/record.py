@@ -1,7 +1,7 @@
 """One sentence pair, as every reader gives it and every writer takes it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,7 +63,8 @@ class Record:
 
 
 def split_words(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(text))
+    # str.split also cuts at other blanks, none of which is printable.
+    return tuple(text.split() if text.isprintable() else _WORD.findall(text))
 
 
 def locate_words(words: Sequence[str], text: str | None) -> tuple[str, list[tuple[int, int]]]:
@@ -81,13 +82,25 @@ def locate_words(words: Sequence[str], text: str | None) -> tuple[str, list[tupl
 
 def join_words(words: Sequence[str]) -> str:
     """Join tokens so that `split_words` gives them back."""
-    for word in words:
-        if not _WORD.fullmatch(word):
-            raise ValueError(
-                f"the token {word!r} is empty or holds a blank, which would shift the links "
-                "in this format; write JSONL or .spacy"
-            )
-    return " ".join(words)
+    text = " ".join(words)
+    if split_words(text) != tuple(words):
+        word = next(word for word in words if not _WORD.fullmatch(word))
+        raise ValueError(
+            f"the token {word!r} is empty or holds a blank, which would shift the links "
+            "in this format; write JSONL or .spacy"
+        )
+    return text
+
+
+def renamed_apart(extra: Mapping[str, Any], taken: Collection[str]) -> dict[str, Any]:
+    """The input's own keys, with `input_` before each that the output needs for itself."""
+    kept = {}
+    for key, value in extra.items():
+        if key in taken:
+            while key in taken or key in extra or key in kept:
+                key = f"input_{key}"
+        kept[key] = value
+    return kept
 
 
 def excerpt(text: str) -> str:

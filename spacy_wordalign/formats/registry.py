@@ -1,8 +1,10 @@
 """The one table of formats: their names, their extensions, and the modules that handle them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 from .source import PathName, suffix_of
@@ -10,58 +12,80 @@ from .source import PathName, suffix_of
 
 class Format(NamedTuple):
     """reader, writer: `module:function` in this package, imported when first needed.
+    options: the fields of `PairInput` that the reader takes after the open `Source`.
 
-    A format with neither is written by a command of its own, such as `show`.
+    A format with no function is written by a command of its own, such as `show`.
     """
 
     name: str
     extensions: tuple[str, ...] = ()
+    reader: str = ""
+    writer: str = ""
+    options: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
-    reader: str | None = None
-    writer: str | None = None
 
 
+_TABLE = ("delimiter", "columns", "header")
+_LANGUAGES = ("source_lang", "target_lang")
+_ONE_SIDE = "lines.parallel:refuse_lone_side"
 FORMATS = (
     Format(
         "bitext",
         ("bitext", "pairs", "src-tgt"),
-        ("fast-align", "fastalign", "text", "txt"),
-        "bitext:read",
-        "bitext:render",
+        "lines.bitext:read",
+        "lines.bitext:render",
+        aliases=("fast-align", "fastalign", "text", "txt"),
     ),
     Format(
-        "tsv", ("tsv", "tab"), ("xl-wa", "xlwa", "multimwa"), "table:read_tsv", "table:render_tsv"
+        "tsv",
+        ("tsv", "tab"),
+        "tables.reading:read_tsv",
+        "tables.writing:render_tsv",
+        ("format", *_TABLE),
+        ("xl-wa", "xlwa", "multimwa"),
     ),
-    Format("csv", ("csv",), (), "table:read_csv", "table:render_csv"),
-    Format("jsonl", ("jsonl", "json", "ndjson"), (), "jsonl:read", "jsonl:render"),
-    Format("spacy", ("spacy", "docbin"), (), "docbin:read", "docbin:to_bytes"),
+    Format("csv", ("csv",), "tables.reading:read_csv", "tables.writing:render_csv", _TABLE),
+    Format("jsonl", ("jsonl", "json", "ndjson"), "jsonl:read", "jsonl:render", ("columns",)),
+    Format("spacy", ("spacy", "docbin"), "docbin:read", "docbin:write"),
     Format(
         "pharaoh",
         ("pharaoh", "links", "align", "gold", "talp"),
-        ("moses",),
-        "pharaoh:read",
-        "pharaoh:render",
+        "lines.pharaoh:read",
+        "lines.pharaoh:render",
+        aliases=("moses", "simalign"),
     ),
-    Format("naacl", ("naacl", "wa"), (), "naacl:read", "naacl:render"),
-    Format("tmx", ("tmx",), (), "tmx:read"),
-    Format("xliff", ("xliff", "xlf", "sdlxliff", "mqxliff", "mxliff", "txlf")),
-    Format("po", ("po", "pot"), ("gettext",)),
-    Format("alibi", (), (), "alibi:read"),
-    Format("probs", ("probs", "prob", "probabilities"), writer="awesome:render_probabilities"),
-    Format("words", ("words", "word"), writer="awesome:render_words"),
-    Format("scores", ("scores", "score"), writer="awesome:render_score"),
-    Format("conll", ("conll", "iob", "iob2", "bio", "conll02", "conll03")),
-    Format("conllu", ("conllu", "conllx"), ("conll-u",)),
+    Format("naacl", ("naacl", "wa"), "lines.naacl:read", "lines.naacl:render"),
+    Format(
+        "giza", ("a3",), "lines.giza:read", options=("gold_reversed",), aliases=("giza++", "mgiza")
+    ),
+    Format("tmx", ("tmx",), "tmx.reading:read", "tmx.writing:write", _LANGUAGES),
+    Format(
+        "xliff",
+        ("xliff", "xlf", "sdlxliff", "mqxliff", "mxliff", "txlf"),
+        "xliff:read",
+        options=_LANGUAGES,
+    ),
+    Format("po", ("po", "pot"), "po:read", options=_LANGUAGES, aliases=("gettext",)),
+    Format("conll", ("conll", "conll02", "conll03", "iob", "iob2", "bio"), _ONE_SIDE),
+    Format("conllu", ("conllu", "conllup", "conllx"), _ONE_SIDE, aliases=("conll-u",)),
+    Format("alibi", (), "lines.alibi:read"),
+    Format(
+        "probs", ("probs", "prob", "probabilities"), writer="lines.awesome:render_probabilities"
+    ),
+    Format("words", ("words", "word"), writer="lines.awesome:render_words"),
+    Format("scores", ("scores", "score"), writer="lines.awesome:render_score"),
     Format("html", ("html", "htm")),
     Format("svg", ("svg",)),
     Format("safetensors", ("safetensors",)),
 )
 READABLE = tuple(format.name for format in FORMATS if format.reader)
 WRITABLE = tuple(format.name for format in FORMATS if format.writer)
+# What the commands that find links write. TMX holds text, with no tokens for links to count.
+FOR_LINKS = tuple(name for name in WRITABLE if name != "tmx")
 BY_NAME = {format.name: format for format in FORMATS}
 
-# Kinds of file that are neither read nor written, and so must not be taken for plain text.
-OTHER_KINDS = {
+# Kinds of file that are never written, so an output cannot have their extensions.
+_OTHER_KINDS = {
     extension: kind
     for kind, extensions in {
         "subtitles": "srt vtt ass ssa sbv ttml",
@@ -69,13 +93,19 @@ OTHER_KINDS = {
         "a document": "pdf docx doc odt rtf pptx epub",
         "a picture": "png jpg jpeg gif webp",
         "XML": "xml",
-        "binary data": "parquet arrow feather pkl pickle npy npz pt bin sqlite db mo sdltm",
+        "binary data": "parquet arrow feather pkl pickle npy npz bin sqlite db sdltm",
         "an archive": "zip tar tgz 7z rar zst zstd lz4",
     }.items()
     for extension in extensions.split()
 }
 _BY_EXTENSION = {extension: format.name for format in FORMATS for extension in format.extensions}
 _BY_ALIAS = {alias: format.name for format in FORMATS for alias in format.aliases}
+
+
+@cache
+def load(function: str) -> Callable[..., Any]:
+    """A reader or writer of the table."""
+    return resolve_name(f"{__package__}.{function}")
 
 
 def canonical(format: str, choices: Sequence[str]) -> str:
@@ -96,7 +126,7 @@ def output_format(
     path: PathName,
     format: str | None,
     default: str | None = None,
-    choices: Sequence[str] = WRITABLE,
+    choices: Sequence[str] = FOR_LINKS,
 ) -> str:
     """Which of `choices` to write: `format` if given, else the extension's, else `default`.
 
@@ -104,7 +134,7 @@ def output_format(
     as `.txt` or `.out`, gets the default. A choice need not be in the table.
     """
     last = Path(path).suffix.lower().lstrip(".")
-    if OTHER_KINDS.get(last) == "an archive":
+    if _OTHER_KINDS.get(last) == "an archive":
         raise InputError(f"cannot write {path}: to compress it, end the name in .gz, .bz2 or .xz")
     if format:
         return canonical(format, choices)
@@ -112,7 +142,7 @@ def output_format(
     for name in (extension, format_of(path)):
         if name is not None and name in choices:
             return name
-    if promised := format_of(path) or OTHER_KINDS.get(extension):
+    if promised := format_of(path) or _OTHER_KINDS.get(extension):
         raise InputError(
             f"cannot write {path}: .{extension} means {promised}, and the formats that can be "
             f"written here are {', '.join(choices)}"

@@ -1,26 +1,20 @@
 """One way out for every format."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from ..errors import InputError
-from . import awesome, bitext, jsonl, naacl, pharaoh, table
 from .record import Record
-from .registry import output_format
+from .registry import BY_NAME, WRITABLE, load, output_format
 from .sink import open_sink
 from .source import PathName
+from .tables.writing import Columns
 
 # These mean nothing without the input, so they keep a line for each of its header rows too.
 LINE_FOR_LINE = ("pharaoh", "probs", "words", "scores")
-_NEED_WORDS = ("bitext", "tsv", "csv", "spacy", "words", "scores")
-_PLAIN: dict[str, Callable[[Record], str]] = {
-    "bitext": bitext.render,
-    "jsonl": jsonl.render,
-    "pharaoh": pharaoh.render,
-    "probs": awesome.render_probabilities,
-    "words": awesome.render_words,
-    "scores": awesome.render_score,
-}
-_NUMBERED = {"tsv": table.render_tsv, "csv": table.render_csv, "naacl": naacl.render}
+_NEED_WORDS = ("bitext", "tsv", "csv", "spacy", "tmx", "words", "scores")
+_WHOLE_FILE = ("spacy", "tmx")
+_RECORDS_FOR_COLUMNS = 100
 
 
 def write_records(path: PathName, records: Iterable[Record], *, format: str | None = None) -> int:
@@ -28,7 +22,7 @@ def write_records(path: PathName, records: Iterable[Record], *, format: str | No
 
     The format is the extension's when None. If this fails, an existing file is left as it was.
     """
-    format = output_format(path, format)
+    format = output_format(path, format, choices=WRITABLE)
     count = 0
 
     def kept() -> Iterator[Record]:
@@ -40,21 +34,27 @@ def write_records(path: PathName, records: Iterable[Record], *, format: str | No
                 yield record
 
     with open_sink(path) as sink:
-        if format == "spacy":
-            from . import docbin
-
-            sink.write(docbin.to_bytes(kept()))
+        if format in _WHOLE_FILE:
+            load(BY_NAME[format].writer)(kept(), sink)
         else:
-            for record in kept():
-                sink.write(render(record, format, count))
+            rest = kept()
+            first = list(islice(rest, _RECORDS_FOR_COLUMNS if format in ("tsv", "csv") else 0))
+            columns = Columns.of(first)
+            for number, record in enumerate(chain(first, rest), 1):
+                sink.write(render(record, format, number, columns))
     return count
 
 
-def render(record: Record, format: str, number: int) -> bytes:
-    """The bytes of the `number`th record (from 1) of a file in a text format."""
+def render(record: Record, format: str, number: int, columns: Columns | None = None) -> bytes:
+    """The bytes of the `number`th record (from 1) of a file in a text format.
+
+    `columns` are those of the whole file, if it is a table.
+    """
+    write = load(BY_NAME[format].writer)
     try:
-        text = _PLAIN[format](record) if format in _PLAIN else _NUMBERED[format](record, number)
-        return text.encode()
+        if format in ("tsv", "csv"):
+            return write(record, number, columns).encode()
+        return (write(record, number) if format == "naacl" else write(record)).encode()
     except ValueError as error:
         raise InputError(f"{record.place or f'record {number}'}: {error}") from None
 

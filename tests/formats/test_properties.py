@@ -4,11 +4,11 @@ from itertools import islice
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from spacy_wordalign.formats.names import READABLE
 
 from spacy_wordalign.errors import InputError
 from spacy_wordalign.formats import Record, read_records, write_records
 from spacy_wordalign.formats.record import BLANKS
+from spacy_wordalign.formats.registry import READABLE
 from spacy_wordalign.links import WordAlignment
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_wordalign.errors.InputWarning")
@@ -106,7 +106,9 @@ FRAGMENTS = [
 BYTES = st.lists(st.sampled_from(FRAGMENTS) | st.binary(max_size=4), max_size=12).map(b"".join)
 
 
-@pytest.mark.parametrize("format", [None, *(name for name in READABLE if name != "alibi")])
+@pytest.mark.parametrize(
+    "format", [None, *(name for name in READABLE if name not in ("alibi", "xliff", "po"))]
+)
 @seeded
 @given(data=BYTES | BYTES.map(gzip.compress), on_error=st.sampled_from(["stop", "skip"]))
 def test_no_bytes_crash_a_reader(tmp_path, format, data, on_error):

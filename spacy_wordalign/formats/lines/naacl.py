@@ -7,10 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..errors import InputError
-from ..links import WordAlignment
-from .record import Record, excerpt
-from .source import Source
+from ...errors import InputError
+from ...links import WordAlignment
+from ..record import Record, excerpt
+from ..source import Source
 
 LINE = re.compile(
     r"\s*([0-9]{1,7})\s+([0-9]{1,9})\s+([0-9]{1,9})(?:\s+([SPsp]))?"
@@ -45,6 +45,7 @@ def read(source: Source) -> Iterator[Record]:
             place=source.place(first_lines[sentence]) if sentence in first_lines else source.name,
             links_only=True,
             fixed_base=True,
+            number=str(sentence),
         )
 
 

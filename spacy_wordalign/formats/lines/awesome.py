@@ -1,6 +1,6 @@
 """awesome-align's side files, whose items come in the order of the links, and pair scores."""
 
-from .record import Record, split_words
+from ..record import Record, split_words
 
 
 def render_probabilities(record: Record) -> str:

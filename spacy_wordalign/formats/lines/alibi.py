@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from ..errors import InputError
-from .pairing import in_step
+from ...errors import InputError
+from ..pairing import in_step
+from ..record import Record
+from ..source import open_source
 from .pharaoh import parse_links
-from .record import Record
-from .source import open_source
 
 
 def read(folder: Path) -> Iterator[Record]:

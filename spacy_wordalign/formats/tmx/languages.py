@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from langcodes import Language
 
-from ..errors import InputError, InputWarning
+from ...errors import InputError, InputWarning
 
 _SIDES = ("source", "target")
 _ASK = "choose two with --source-lang and --target-lang"

@@ -1,0 +1,1 @@
+"""The line-based text formats of the alignment tools and gold sets."""

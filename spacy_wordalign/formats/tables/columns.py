@@ -1,0 +1,193 @@
+"""Which columns of a table hold the source, the target and the links."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from ..lines.pharaoh import looks_like_links
+from ..record import excerpt
+from . import column_names as known
+from .column_names import plain
+
+Rows = Sequence[Sequence[str]]
+
+_ROLES = ("source", "target", "links", "possible")
+_IDENTIFIER = re.compile(r"[\w.:/#-]*?[0-9]+|https?://\S+")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Column indices. `width` is how many columns a row may fill."""
+
+    source: int
+    target: int
+    links: int | None = None
+    possible: int | None = None
+    width: int = 2
+    names: tuple[str, ...] = ()
+
+
+MULTIMWA = Layout(1, 3, 7, 8, width=11)
+
+
+def could_be_header(cells: Sequence[str]) -> bool:
+    if max(map(len, cells), default=0) > 200:
+        return False
+    names = [plain(cell) for cell in cells]
+    sides = {side.index for side in map(known.side_of, names) if side}
+    has_links = any(map(known.LINKS.fullmatch, names))
+    return (
+        len(sides) + has_links > 1
+        or len({names[k] for k in _languages(cells)}) > 1
+        or (len(cells) > 2 and len(set(filter(known.is_known, names))) > 1)
+    )
+
+
+def header_layout(cells: Sequence[str], rows: Rows, columns: Sequence[str] = ()) -> Layout | None:
+    """The layout that `cells` describe for the `rows` below, or None if they are not a header."""
+    names = [plain(cell) for cell in cells]
+    named = [column for column in columns if not column.isdecimal()]
+    if not (all(plain(name) in names for name in named) if named else could_be_header(cells)):
+        return None
+    values = [
+        [row[k].strip() for row in rows if row[k:] and row[k].strip()] for k in range(len(cells))
+    ]
+    chosen = [int(c) - 1 if c.isdecimal() else _index(c, cells, names) for c in columns]
+    if max(chosen, default=0) >= len(cells):
+        raise ValueError(f"--columns names a column past the header's {len(cells)}")
+    found = dict(zip(_ROLES, chosen or _sides(cells, names, values), strict=False))
+    for role, pattern in (("links", known.LINKS), ("possible", known.POSSIBLE)):
+        free = [k for k, name in enumerate(names) if k not in found.values()]
+        matches = [
+            k for k in free if pattern.fullmatch(names[k]) and _has_links(names[k], values[k])
+        ]
+        if role not in found and matches:
+            if len(matches) > 1:
+                raise _ask(
+                    f"{' and '.join(cells[k] for k in matches)} could each be the links", cells
+                )
+            found[role] = matches[0]
+    return Layout(**found, width=len(cells), names=tuple(cell.strip() for cell in cells))
+
+
+def data_layout(rows: Rows, columns: Sequence[str] = ()) -> Layout:
+    """Guess the layout of a table with no header from its first rows."""
+    rows = [row for row in rows if len(row) > 1]
+    if columns:
+        if not all(column.isdecimal() for column in columns):
+            raise ValueError(f"no header row names the columns {', '.join(columns)}")
+        indices = dict(zip(_ROLES, (int(column) - 1 for column in columns), strict=False))
+        return Layout(**indices, width=max(map(len, rows), default=2), names=())
+    if any(len(row) >= 8 and row[2].strip() == row[4].strip() == "N/A" for row in rows):
+        return MULTIMWA
+    if 2 * sum(" " in row[1].strip() and looks_like_links(row[1]) for row in rows) > len(rows):
+        raise ValueError("the second column holds links, so the source or the target is missing")
+    thirds = [row[2] for row in rows if len(row) > 2 and row[2].strip()]
+    has_links = thirds and 2 * sum(map(looks_like_links, thirds)) >= len(thirds)
+    if not has_links and 2 * len(thirds) > len(rows):
+        raise ValueError(
+            f"there are more than two columns and the third, {excerpt(thirds[0])}, does not hold "
+            "links; say which are the source and the target, as in --columns 2,3"
+        )
+    if _counts_rows([row[0].strip() for row in rows]) and _is_prose([row[1] for row in rows]):
+        raise ValueError(
+            "the first column numbers the rows, so the file holds one side of the pairs; name the "
+            "other side with --target, or pass --columns 1,2 if the numbers are the source"
+        )
+    return Layout(0, 1, 2, width=max(3, mode(map(len, rows)))) if has_links else Layout(0, 1)
+
+
+def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> list[int]:
+    """The source's and the target's column, if there is only one reasonable choice."""
+    sides = {k: side for k, name in enumerate(names) if (side := known.side_of(name))}
+    texts = {k: side for k, side in sides.items() if not side.is_about_text}
+    languages = _languages(cells)
+    if len(languages) > 2:  # `id` and `no` are also what people call a column of numbers
+        languages = [k for k in languages if not _is_label(names[k], values[k])]
+    choices = _pairs(texts)
+    if len(languages) > 2 and not choices:
+        raise _ask("the header names more than two languages", cells)
+    if len(languages) == 2 and (not choices or all(values[k] for k in languages)):
+        choices.append(languages)
+    choices = choices or _pairs(sides)
+    if len(choices) > 1:
+        fits = (" with ".join(cells[k] for k in choice) for choice in choices[:2])
+        raise _ask(f"the pairs could be {', or '.join(fits)}", cells)
+    if not choices:
+        found = {side.index for side in texts.values()}
+        missing = " or ".join(role for k, role in enumerate(_ROLES[:2]) if k not in found)
+        raise _ask(f"the header has no {missing} column", cells)
+    (choice,) = choices
+    rivals = [k for k, column in enumerate(values) if k not in choice and _is_prose(column)]
+    is_outdone = any(k in texts or k in languages for k in rivals)
+    for k in choice:
+        column = values[k]
+        is_terse = column and not any(" " in value for value in column)
+        repeats = 3 * len(set(column)) <= len(column)
+        in_doubt = rivals or (names[k] in ("id", "no") and _is_prose(values[sum(choice) - k]))
+        if column and (
+            (in_doubt and _is_label("", column)) or (is_outdone and (is_terse or repeats))
+        ):
+            raise _ask(
+                f"the column {cells[k]} holds {excerpt(column[0])}, which may not be text", cells
+            )
+    return choice
+
+
+def _pairs(sides: dict[int, known.Side]) -> list[list[int]]:
+    """Each source with each target; only those named alike, if there are any."""
+    pairs = [[i, j] for i, a in sides.items() for j, b in sides.items() if a.index < b.index]
+    return [[i, j] for i, j in pairs if sides[i].family == sides[j].family] or pairs
+
+
+def _languages(cells: Sequence[str]) -> list[int]:
+    """Beside English any code is a language, but for three letters, which may be `key` or `src`."""
+    found = [k for k, cell in enumerate(cells) if known.is_language(plain(cell))]
+    if not any(re.match(r"(?i)en\b|en_|eng", cells[k].strip()) for k in found):
+        return found
+    short = (k for k, cell in enumerate(cells) if not re.fullmatch("[a-z]{3}", cell.strip()))
+    return sorted({*found, *(k for k in short if known.is_language_code(cells[k].strip()))})
+
+
+def _index(column: str, cells: Sequence[str], names: list[str]) -> int:
+    exact = [k for k, cell in enumerate(cells) if cell.strip() == column]
+    matches = exact or [k for k, name in enumerate(names) if name == plain(column)]
+    if len(matches) > 1:
+        raise ValueError(f"{len(matches)} columns are called {column}; give --columns by number")
+    return matches[0]
+
+
+def _has_links(name: str, values: list[str]) -> bool:
+    """A column called `gold` or `link` may hold something else, and one called `links` URLs."""
+    if not values or any(map(looks_like_links, values)):
+        return True
+    return name.endswith(("links", "alignment", "alignments")) and "://" not in values[0]
+
+
+def _is_label(name: str, values: list[str]) -> bool:
+    if name == "id" and not values:
+        return True
+    tests = (_IDENTIFIER.fullmatch, lambda value: known.is_language(plain(value)))
+    is_code = len(set(values)) <= max(1, len(values) // 3) and all(
+        map(known.is_language_code, values)
+    )
+    return bool(values) and (is_code or any(all(map(test, values)) for test in tests))
+
+
+def _is_prose(values: list[str]) -> bool:
+    words = sum(" " in value.strip() and not looks_like_links(value) for value in values)
+    return 2 * words > len(values)
+
+
+def _counts_rows(values: list[str]) -> bool:
+    if not values or not all(value.isdecimal() and len(value) < 12 for value in values):
+        return False
+    first = int(values[0])
+    is_run = all(int(value) == first + k for k, value in enumerate(values))
+    return is_run and (first < 2 or len(values) > 3)
+
+
+def _ask(cause: str, cells: Sequence[str]) -> ValueError:
+    listed = ", ".join(cell.strip() for cell in cells[:20])
+    return ValueError(f"{cause}; choose among {listed} with --columns SOURCE,TARGET[,LINKS]")

@@ -1,0 +1,1 @@
+"""Translation Memory eXchange, version 1.4b."""

@@ -1,0 +1,55 @@
+"""The text of a `<seg>`, and the inline codes in it."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from ..record import BLANKS
+
+_NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut"}
+_BREAK_TYPE = re.compile(r"(?i)(?:x-)?(?:[lpc]b|br|tab|(?:line|page|column)?[-_ ]?break)")
+_BREAK_CODE = re.compile(
+    r"(?i)<[/\s]*(?:\w+:)?(?:br|hr|p|div|li|[uod]l|d[dt]|t[dhr]|h[1-6]|tab|line-break)(?![\w-])"
+    r"|\\(?:[nrt]|par|line|tab|cell|page)(?![a-z])|&(?:nbsp|#160|#10|#xa0?);|\A\s+\Z"
+)
+_INSIDE_A_WORD = re.compile(
+    r"(?i)\s*(?:</?(?:[abius]|em|strong|span|font|su[bp]|cf|wbr)\b[^>]*>|&shy;|\xad|\\-)\s*"
+)
+_ENDS_A_WORD = re.compile(r"[\w.,:;!?)]")
+
+
+def text_of(segment: Element) -> str:
+    """The text without its codes, with a space for each code that stands between two words."""
+    parts: list[str] = []
+    always = between_words = False
+    for piece in _pieces(segment):
+        if not isinstance(piece, str):
+            code = "".join(piece.itertext())
+            always |= bool(_BREAK_TYPE.fullmatch(piece.get("type", "")) or _BREAK_CODE.search(code))
+            between_words |= tag_of(piece) == "ph" and not _INSIDE_A_WORD.fullmatch(code)
+        elif piece:
+            last, first = parts[-1][-1] if parts else " ", piece[0]
+            parted = always or (between_words and _ENDS_A_WORD.match(last) and first.isalnum())
+            parts.append(f" {piece}" if parted and not {last, first} & set(BLANKS) else piece)
+            always = between_words = False
+    return "".join(parts).strip(BLANKS)
+
+
+def codes_of(segment: Element) -> tuple[str, ...]:
+    """Each code as the original file had it, without any translated text inside it."""
+    codes = (piece for piece in _pieces(segment) if not isinstance(piece, str))
+    return tuple(
+        "".join([code.text or "", *(sub.tail or "" for sub in code)]) or f"<{tag_of(code)}/>"
+        for code in codes
+    )
+
+
+def _pieces(element: Element) -> Iterator[str | Element]:
+    yield element.text or ""
+    for child in element:
+        yield from [child] if tag_of(child) in _NATIVE_CODE else _pieces(child)
+        yield child.tail or ""
+
+
+def tag_of(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
