@@ -1,0 +1,1 @@
+"""A corpus's word statistics, and a model that combines them with a neural aligner's scores."""

@@ -1,0 +1,1 @@
+"""Learning from parallel text that has no links."""
