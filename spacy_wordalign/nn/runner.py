@@ -1,6 +1,6 @@
 """Running any model on lists of tokens: the way in for everything outside `nn`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 
@@ -9,14 +9,10 @@ from .aligner import Aligner
 from .batching import runs_under
 from .inference import batches, link_pairs
 from .limits import check_length
-from .long_input.regions import split_pair
-from .pairs import POSSIBLE, SURE, Pair
+from .long_input.documents import SentenceStarts, link_document, sentences_to_match
+from .long_input.regions import fitting, select, split_labelled
+from .pairs import POSSIBLE, SURE, Pair, ScoredLinks
 from .semicrf.model import SemiCRF
-
-SentenceStarts = tuple[Sequence[int] | None, Sequence[int] | None]
-"""For each side, the indices of the tokens that start a sentence, or None if unknown."""
-
-_PIECES_A_BATCH = 2048
 
 
 def align(
@@ -27,64 +23,101 @@ def align(
     sentence_starts: Sequence[SentenceStarts] | None = None,
 ) -> list[WordAlignment]:
     """Align each (source tokens, target tokens). Tokens with nothing visible are never linked."""
-    links: list[list[tuple[int, int, float]]] = [[] for _ in texts]
-    threshold = model.default_threshold if threshold is None else threshold
-    _set_training(model, False)
-    with torch.no_grad():
-        owners, regions = _regions(model, texts)
-    for index, found in zip(owners, link_pairs(model, regions, threshold), strict=True):
-        links[index] += found
-    return [WordAlignment(found, words=words) for words, found in zip(texts, links, strict=True)]
+    _check(texts)
+    return _align(model, texts, threshold, sentence_starts or [(None, None)] * len(texts))
+
+
+def align_document(
+    model: Aligner,
+    tokens: TokenLists,
+    starts: SentenceStarts,
+    threshold: float | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> WordAlignment:
+    """Align one pair of any length. `progress` hears the share of the work that is done."""
+    return _align(model, [tokens], threshold, [starts], progress)[0]
 
 
 def learn(model: Aligner, texts: Sequence[TokenLists], golds: Sequence[WordAlignment]) -> float:
     """Add the gradient for gold links to the weights, and return the loss."""
+    _check(texts)
     _set_training(model, True)
     regions = [
         region
-        for pair, gold in zip(_encode(model, texts), golds, strict=True)
-        if min(pair.shape)
-        for region in _labelled_regions(model, pair, gold)
+        for tokens, gold in zip(texts, golds, strict=True)
+        for region in _labelled_regions(model, tokens, gold)
     ]
-    runs = runs_under([region.piece_count for region in regions], _PIECES_A_BATCH)
+    budget = model.pieces_a_batch
+    runs = runs_under([region.piece_count for region in regions], budget)
     with torch.enable_grad():
         return sum((model.backpropagate(regions[run]) for run in runs), 0.0)
 
 
+@torch.no_grad()
 def path_log_probabilities(
     model: Aligner, texts: Sequence[TokenLists]
 ) -> list[tuple[float, float]]:
     """Log p(a|s,t) of each pair's best path, in both directions, summed over its regions."""
+    model = getattr(model, "base", model)
     if not isinstance(model, SemiCRF):
         raise ValueError(f"Only a semi-CRF has paths, and this model is {type(model).__name__}.")
-    totals = torch.zeros(len(texts), 2)
+    _check(texts)
     _set_training(model, False)
-    with torch.no_grad():
-        owners, regions = _regions(model, texts)
-        for indices in batches(model, regions):
-            found = model.path_log_probabilities([regions[index] for index in indices])
-            totals.index_add_(0, torch.tensor([owners[index] for index in indices]), found.cpu())
+    work = [(index, x) for index, tokens in enumerate(texts) for x in _regions(model, tokens)]
+    totals = torch.zeros(len(texts), 2)
+    for indices in batches(model, [region for _, region in work]):
+        found = model.path_log_probabilities([work[index][1] for index in indices])
+        totals.index_add_(0, torch.tensor([work[index][0] for index in indices]), found.cpu())
     return [(there, back) for there, back in totals.tolist()]
 
 
-def _regions(model: Aligner, texts: Sequence[TokenLists]) -> tuple[list[int], list[Pair]]:
-    """The index of the pair that each region comes from, and the regions."""
-    work = [
-        (index, region)
-        for index, pair in enumerate(_encode(model, texts))
-        if min(pair.shape)
-        for region in split_pair(model, pair)
-    ]
-    return [index for index, _ in work], [region for _, region in work]
+@torch.no_grad()
+def _align(
+    model: Aligner,
+    texts: Sequence[TokenLists],
+    threshold: float | None,
+    starts: Sequence[SentenceStarts],
+    progress: Callable[[float], object] | None = None,
+) -> list[WordAlignment]:
+    threshold = model.default_threshold if threshold is None else threshold
+    _set_training(model, False)
+    links: dict[int, ScoredLinks] = {}
+    whole: dict[int, Pair] = {}
+    for index, (tokens, given) in enumerate(zip(texts, starts, strict=True)):
+        pair = _encode(model, tokens)
+        if not min(pair.shape):
+            links[index] = []
+        elif sentences := sentences_to_match(model, pair, tokens, given):
+            regions = link_document(model, pair, sentences, threshold, progress)
+            # Regions whose cuts were moved can overlap by a few words.
+            scores = {(i, j): score for found in regions.values() for i, j, score in found}
+            links[index] = [(i, j, score) for (i, j), score in sorted(scores.items())]
+        else:
+            whole[index] = pair
+    links.update(zip(whole, link_pairs(model, list(whole.values()), threshold), strict=True))
+    return [WordAlignment.from_sorted(links[index], tokens) for index, tokens in enumerate(texts)]
 
 
-def _encode(model: Aligner, texts: Sequence[TokenLists]) -> list[Pair]:
+def _regions(model: Aligner, tokens: TokenLists) -> list[Pair]:
+    pair = _encode(model, tokens)
+    if not min(pair.shape):
+        return []
+    if not (sentences := sentences_to_match(model, pair, tokens, (None, None))):
+        return [pair]
+    boxes = link_document(model, pair, sentences, model.default_threshold)
+    return [region for box in boxes for region in fitting(model, select(pair, *box))]
+
+
+def _check(texts: Sequence[TokenLists]) -> None:
     for number, (source, target) in enumerate(texts, 1):
         if isinstance(source, str) or isinstance(target, str):
             raise TypeError(f"Pair {number}: each side must be a list of tokens, not one string.")
         check_length(len(source), len(target), f"Pair {number}")
+
+
+def _encode(model: Aligner, tokens: TokenLists) -> Pair:
     encode = model.encoder.tokenizer.encode
-    return [Pair(encode(source), encode(target)) for source, target in texts]
+    return Pair(encode(tokens[0]), encode(tokens[1]))
 
 
 def _set_training(model: Aligner, training: bool) -> None:
@@ -92,8 +125,10 @@ def _set_training(model: Aligner, training: bool) -> None:
         model.train(training)
 
 
-def _labelled_regions(model: Aligner, pair: Pair, gold: WordAlignment) -> Iterator[Pair]:
+def _labelled_regions(model: Aligner, tokens: TokenLists, gold: WordAlignment) -> Iterator[Pair]:
+    if not min((pair := _encode(model, tokens)).shape):
+        return
     kinds = dict.fromkeys(gold.possible, POSSIBLE) | dict.fromkeys(gold.sure, SURE)
-    for source, target, _ in split_pair(model, pair, gold.pairs):
+    for source, target, _ in split_labelled(model, pair, tokens, gold.pairs):
         grid = [[kinds.get((i, j), 0) for j in target.positions] for i in source.positions]
         yield Pair(source, target, torch.tensor(grid, dtype=torch.int8))

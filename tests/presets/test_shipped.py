@@ -97,23 +97,6 @@ def test_semicrf_on_a_paraphrase_in_any_case(change):
     assert links("semicrf", change(source), target) == expected
 
 
-def test_a_long_text_with_its_halves_swapped():
-    things = {"apples": "pommes", "books": "livres", "horses": "chevaux", "houses": "maisons"}
-    people = {"doctor": "médecin", "king": "roi", "farmer": "fermier", "soldier": "soldat"}
-    sentences = [
-        (
-            f"The {who} bought many {what} in the city .".split(),
-            f"Le {people[who]} a acheté des {things[what]} en ville .".split(),
-        )
-        for who in people
-        for what in things
-    ]
-    source = [word for words, _ in sentences for word in words]
-    target = [word for _, words in sentences[8:] + sentences[:8] for word in words]
-    found = aligner("default").align_words([(source, target)])[0].pairs
-    assert {(9 * k + 4, 9 * ((k + 8) % 16) + 5) for k in range(16)} <= found
-
-
 @pytest.mark.parametrize("preset", NAMES)
 def test_each_file_is_small_and_has_a_card(preset):
     assert preset_path(preset).stat().st_size <= 5_000_000

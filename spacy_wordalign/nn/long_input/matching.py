@@ -1,112 +1,112 @@
-"""Finding which segments of two long texts correspond, from the encoder's word vectors."""
+"""Finding which segments of two texts correspond."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-import torch
-from torch import Tensor
-from torch.nn import functional
+import numpy
 
-from ..batching import runs_under
-from ..encoder.model import Encoder
-from ..pairs import Pair, Side
+from ..aligner import Aligner
+from ..pairs import Pair
+from .evidence import Evidence, Indices
+from .path import LARGEST_GROUP, SHAPES, Group, PathSearch, Scores
 from .segments import Segment
 
-Edge = tuple[int, int]
-"""A source segment and a target segment, by index."""
-
-_CANDIDATES = 6
-_PIECES_A_BATCH = 4096
-_CONTEXT_WEIGHT = 0.15
-_DIAGONAL_WEIGHT = 0.05
-_SEGMENT_WEIGHT = 0.3
+_JOIN = 1.5
+_CUT_JOIN = 0.1
+_LEFTOVER = 6.0
+_PASSAGE = 8
+_BLOCK = 4 * _PASSAGE
+_LIKE_PASSAGES = 2
+_FEW_SEGMENTS = 128
 
 
 def match_segments(
-    encoder: Encoder, pair: Pair, source: Sequence[Segment], target: Sequence[Segment]
-) -> set[Edge]:
-    """Segments correspond where enough of their words are each other's nearest.
-
-    Order only breaks ties, so text may be moved, and text with no counterpart gets no edge.
-    """
-    left, right = _vectors(encoder, pair.source, source), _vectors(encoder, pair.target, target)
-    centre = (left.sum(0) + right.sum(0)) / (len(left) + len(right))
-    rows = functional.normalize(left - centre).split([len(s.words) for s in source])
-    columns = functional.normalize(right - centre).split([len(t.words) for t in target])
-    counts = _count_anchors(rows, columns, _affinity(rows, columns))
-    strong = {
-        (s, t)
-        for (s, t), count in counts.items()
-        if count >= _anchors_needed(min(len(rows[s]), len(columns[t])))
-    }
-
-    def continues(s: int, t: int) -> bool:
-        """Whether the edge carries a strong one on, over a cut inside a sentence."""
-        return any(
-            ((s + step, t) in strong and source[min(s, s + step)].broken)
-            or ((s, t + step) in strong and target[min(t, t + step)].broken)
-            for step in (-1, 1)
-        )
-
-    return strong | {edge for edge in counts if continues(*edge)}
+    model: Aligner, pair: Pair, source: Sequence[Segment], target: Sequence[Segment]
+) -> list[Group]:
+    """Groups in the source's order. A segment with no counterpart is in none."""
+    evidence = Evidence(model, pair, source, target)
+    joins = _join_costs(source), _join_costs(target)
+    rows, columns = numpy.arange(len(source)), numpy.arange(len(target))
+    for _ in range(3):
+        groups = _search(evidence, joins, rows, columns)
+        # The ratio of the whole texts' lengths is wrong where much of one has no counterpart.
+        assumed, evidence.ratio = evidence.ratio, _ratio(evidence, groups)
+        if 0.9 < evidence.ratio / assumed < 1.1:
+            break
+    # A sentence that has moved far is too little to make its passage like another.
+    rows = numpy.setdiff1d(rows, [s for group in groups for s in group.source])
+    columns = numpy.setdiff1d(columns, [t for group in groups for t in group.target])
+    if len(rows) and len(columns):
+        groups += [x for x in _search(evidence, joins, rows, columns) if x.score > _LEFTOVER]
+    return sorted(groups, key=lambda group: group.source.start)
 
 
-def _anchors_needed(words: int) -> float:
-    """A quarter of the shorter segment's words, but two where it has two, and six at most."""
-    return min(max(words / 4, min(words, 2)), 6)
+def _join_costs(segments: Sequence[Segment]) -> Scores:
+    """For each segment, the price of putting it in one group with the one before."""
+    return numpy.array([0, *(_CUT_JOIN if x.broken else _JOIN for x in segments[:-1])])
 
 
-def _vectors(encoder: Encoder, side: Side, segments: Sequence[Segment]) -> Tensor:
-    """[words, width] on the CPU: each word's mean piece, encoded a segment at a time."""
-    parts = [side.select(segment.words) for segment in segments]
-    vectors = []
-    for run in runs_under([len(part.ids) for part in parts], _PIECES_A_BATCH):
-        inputs = [encoder.tokenizer.frame(part.ids) for part in parts[run]]
-        # The middle layers of a base-size encoder match words best.
-        states = encoder(inputs, [min(encoder.layers, 6)])[:, 0].cpu()
-        by_input = states.split([len(framed.ids) for framed in inputs])
-        for part, framed, hidden in zip(parts[run], inputs, by_input, strict=True):
-            pieces = hidden[framed.starts[0] :][: len(part.ids)]
-            members = functional.one_hot(torch.tensor(part.owners)).T.float()
-            vectors.append(members @ pieces / members.sum(1, keepdim=True))
-    return torch.cat(vectors)
+def _ratio(evidence: Evidence, groups: Sequence[Group]) -> float:
+    source, target = evidence.source.characters, evidence.target.characters
+    ratios = [target[group.target].sum() / source[group.source].sum() for group in groups]
+    return float(numpy.median(ratios)) if ratios else evidence.ratio
 
 
-def _affinity(rows: Sequence[Tensor], columns: Sequence[Tensor]) -> Tensor:
-    """[S, T] similarity of segments. Neighbours and position tell repeated sentences apart."""
-    left, right = (
-        functional.normalize(torch.stack([x.mean(0) for x in s])) for s in (rows, columns)
-    )
-    cosine = left @ right.T
-    affinity = cosine.clone()
-    affinity[1:, 1:] += _CONTEXT_WEIGHT * cosine[:-1, :-1]
-    affinity[:-1, :-1] += _CONTEXT_WEIGHT * cosine[1:, 1:]
-    # The first and last segments have one neighbour less, so their own similarity stands in.
-    affinity[0] += _CONTEXT_WEIGHT * cosine[0]
-    affinity[1:, 0] += _CONTEXT_WEIGHT * cosine[1:, 0]
-    affinity[-1] += _CONTEXT_WEIGHT * cosine[-1]
-    affinity[:-1, -1] += _CONTEXT_WEIGHT * cosine[:-1, -1]
-    down, across = ((torch.arange(size) + 0.5) / size for size in cosine.shape)
-    return affinity.sub_((down[:, None] - across).abs_(), alpha=_DIAGONAL_WEIGHT)
+def _search(
+    evidence: Evidence, joins: tuple[Scores, Scores], rows: Indices, columns: Indices
+) -> list[Group]:
+    """Match the segments in `rows` with those in `columns`."""
+    down, across = numpy.array(SHAPES).T - 1
+    row_costs = _run_costs(joins[0], rows)[:, down, None]
+    column_costs = _run_costs(joins[1], columns)[:, across].T
+    alike = _like_passages(evidence, rows, columns)
+    search = PathSearch(numpy.arange(min(len(columns), _FEW_SEGMENTS) + 1))
+    for start in range(0, len(rows), _BLOCK):
+        cuts = _cuts_to_try(search.position, next(alike, []), len(columns), len(rows))
+        first, stop, ends = max(start - LARGEST_GROUP + 1, 0), start + _BLOCK, (cuts - 1).clip(0)
+        scores = evidence.scores(rows[first:stop], columns[ends], SHAPES).numpy()
+        scores = scores[:, start - first :].swapaxes(0, 1)
+        search.extend(cuts, scores - row_costs[start:stop] - column_costs[:, ends])
+    return [
+        Group(_span(rows, group.source), _span(columns, group.target), group.score)
+        for group in _without_rivals(search.runs(len(columns)))
+    ]
 
 
-def _count_anchors(
-    rows: Sequence[Tensor], columns: Sequence[Tensor], affinity: Tensor
-) -> Counter[Edge]:
-    """For each edge, how many word pairs are mutually nearest among the candidate segments."""
-    by_row = affinity.topk(min(_CANDIDATES, len(columns)), dim=1).indices.tolist()
-    by_column = affinity.topk(min(_CANDIDATES, len(rows)), dim=0).indices.T.tolist()
-    candidates = {(s, t) for s, best in enumerate(by_row) for t in best}
-    candidates |= {(s, t) for t, best in enumerate(by_column) for s in best}
-    row_best = [torch.full((len(x),), -torch.inf) for x in rows]
-    column_best = [torch.full((len(x),), -torch.inf) for x in columns]
-    grids = {}
-    for s, t in candidates:
-        grid = grids[s, t] = rows[s] @ columns[t].T + _SEGMENT_WEIGHT * affinity[s, t]
-        row_best[s] = torch.maximum(row_best[s], grid.amax(1))
-        column_best[t] = torch.maximum(column_best[t], grid.amax(0))
-    counts: Counter[Edge] = Counter()
-    for (s, t), grid in grids.items():
-        if count := int(((grid == row_best[s][:, None]) & (grid == column_best[t])).sum()):
-            counts[s, t] = count
-    return counts
+def _span(segments: Indices, run: range) -> range:
+    return range(segments[run.start], segments[run.start] + len(run))
+
+
+def _run_costs(joins: Scores, segments: Indices) -> Scores:
+    """[segments, sizes]: the price of a group's side that ends at a segment. It has no gaps."""
+    steps = numpy.where(numpy.diff(segments, prepend=-2) == 1, joins[segments], numpy.inf)
+    shifted = [numpy.roll(steps, shift) for shift in range(LARGEST_GROUP - 1)]
+    return numpy.cumsum([numpy.zeros(len(steps)), *shifted], axis=0).T
+
+
+def _like_passages(evidence: Evidence, rows: Indices, columns: Indices) -> Iterator[list[int]]:
+    """For each block of rows, where the passages most like its own start among the columns."""
+    if len(columns) > _FEW_SEGMENTS:
+        targets = evidence.target.passages(columns, _PASSAGE)
+        for block in evidence.source.passages(rows, _PASSAGE).split(_BLOCK // _PASSAGE):
+            yield (_PASSAGE * (block @ targets.T).topk(_LIKE_PASSAGES).indices).flatten().tolist()
+
+
+def _cuts_to_try(position: int, passages: list[int], columns: int, rows: int) -> Indices:
+    """The cuts ahead of the path so far, and those around passages that it may jump to."""
+    if columns <= _FEW_SEGMENTS:
+        return numpy.arange(columns + 1)
+    ahead = round(1.5 * _BLOCK * min(max(columns / rows, 1), LARGEST_GROUP))
+    windows = [(position - 2 * _PASSAGE, position + ahead)]
+    windows += [(start - _PASSAGE, start + 2 * _PASSAGE) for start in passages]
+    cuts = numpy.concatenate([numpy.arange(first, last + 1) for first, last in windows])
+    return numpy.unique(cuts.clip(0, columns))
+
+
+def _without_rivals(runs: list[list[Group]]) -> Iterator[Group]:
+    """Where groups claim the same target segment, the one in the better run keeps it."""
+    taken: set[int] = set()
+    for run in sorted(runs, key=lambda run: -sum(group.score for group in run)):
+        for group in run:
+            if taken.isdisjoint(group.target):
+                taken.update(group.target)
+                yield group

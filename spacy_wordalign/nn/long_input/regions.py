@@ -1,66 +1,93 @@
-"""A pair that is too long for a model, as several pairs that are not."""
+"""Parts of a pair that a model can take at once."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
-from ...links import WordAlignment
+from ...links import TokenLists, WordAlignment
 from ..aligner import Aligner
 from ..batching import runs_under
-from ..pairs import Pair, Side
-from .matching import Edge, match_segments
-from .segments import Segment, split_segments
+from ..inference import link_pairs
+from ..pairs import Pair, ScoredLinks, Side
+from .segments import Segment, split_segments, split_sentences
+
+REGION_WORDS = 64
+"""How long a region's side may grow where there is no sentence end to cut at."""
 
 
-def split_pair(
-    model: Aligner, pair: Pair, gold: Collection[tuple[int, int]] | None = None
-) -> list[Pair]:
-    """The pair itself if the model can take it, or else its corresponding regions.
+class Box(NamedTuple):
+    """A run of source words and a run of target words."""
 
-    No word pair lies in two regions. `gold` links, over token positions, choose the regions in
-    place of the encoder, so that each of them lies in one.
-    """
-    if _takes(model, pair):
-        return [pair]
-    source, target = (split_segments(side, model.side_pieces) for side in pair[:2])  # type: ignore[arg-type]
-    if gold is None:
-        edges = match_segments(model.encoder, pair, source, target)
-    else:
-        left, right = _by_position(pair.source, source), _by_position(pair.target, target)
-        edges = {(left[i], right[j]) for i, j in gold if i in left and j in right}
-    return list(_regions(model, pair, source, target, edges))
+    source: range
+    target: range
+
+    def through(self, other: "Box") -> "Box":
+        """The smallest box that holds both."""
+        runs = zip(self, other, strict=True)
+        return Box(*(range(min(a.start, b.start), max(a.stop, b.stop)) for a, b in runs))
 
 
-def _takes(model: Aligner, pair: Pair) -> bool:
+def takes(model: Aligner, pair: Pair) -> bool:
     return max(pair.shape) <= model.max_words and model.fits(pair)
+
+
+def select(pair: Pair, rows: Sequence[int], columns: Sequence[int]) -> Pair:
+    return Pair(pair.source.select(rows), pair.target.select(columns))
+
+
+def fitting(model: Aligner, pair: Pair) -> list[Pair]:
+    """The pair, or if it is too long, each run of its source with each run of its target."""
+    if takes(model, pair):
+        return [pair]
+    source, target = (list(_runs(model, side)) for side in (pair.source, pair.target))
+    return [Pair(rows, columns) for rows in source for columns in target]
+
+
+def link_boxes(
+    model: Aligner, pair: Pair, boxes: Sequence[Box], threshold: float
+) -> dict[Box, ScoredLinks]:
+    work = [(box, region) for box in boxes for region in fitting(model, select(pair, *box))]
+    found = link_pairs(model, [region for _, region in work], threshold)
+    links: dict[Box, ScoredLinks] = {box: [] for box in boxes}
+    for (box, _), part in zip(work, found, strict=True):
+        links[box] += part
+    return links
+
+
+def split_labelled(
+    model: Aligner, pair: Pair, tokens: TokenLists, gold: Collection[tuple[int, int]]
+) -> Iterator[Pair]:
+    """The pair if the model can take it, or else regions such that each gold link lies in one."""
+    if takes(model, pair):
+        yield pair
+        return
+    source, target = (
+        split_segments(side, split_sentences(side, words, None), model.side_pieces, REGION_WORDS)
+        for side, words in zip((pair.source, pair.target), tokens, strict=True)
+    )
+    left, right = _by_position(pair.source, source), _by_position(pair.target, target)
+    edges = WordAlignment({(left[i], right[j]) for i, j in gold if i in left and j in right})
+    partners = defaultdict(list)
+    for s, t, _ in edges:
+        partners[s] += target[t].words
+    for rows, columns in edges.phrases():
+        words = [i for s in rows for i in source[s].words]
+        whole = select(pair, words, [j for t in columns for j in target[t].words])
+        if takes(model, whole):
+            yield whole
+            continue
+        for s in rows:
+            yield from fitting(model, select(pair, source[s].words, partners[s]))
 
 
 def _by_position(side: Side, segments: Sequence[Segment]) -> dict[int, int]:
     return {side.positions[i]: k for k, segment in enumerate(segments) for i in segment.words}
 
 
-def _regions(
-    model: Aligner,
-    pair: Pair,
-    source: Sequence[Segment],
-    target: Sequence[Segment],
-    edges: set[Edge],
-) -> Iterator[Pair]:
-    """Each connected group of segments whole, or if too long, a source segment at a time."""
-
-    def region(rows: Sequence[int], columns: Sequence[int]) -> Pair:
-        return Pair(
-            pair.source.select([i for s in rows for i in source[s].words]),
-            pair.target.select([j for t in columns for j in target[t].words]),
-        )
-
-    partners = defaultdict(list)
-    for s, t in sorted(edges):
-        partners[s].append(t)
-    for rows, columns in WordAlignment(edges).phrases():
-        if _takes(model, whole := region(rows, columns)):
-            yield whole
-            continue
-        for s in rows:
-            sizes = [sum(len(pair.target.pieces[j]) for j in target[t].words) for t in partners[s]]
-            for run in runs_under(sizes, model.side_pieces):
-                yield region([s], partners[s][run])
+def _runs(model: Aligner, side: Side) -> Iterator[Side]:
+    if len(side) <= model.max_words and len(side.ids) <= model.side_pieces:
+        yield side
+        return
+    least = -(-model.side_pieces // model.max_words)  # so that few pieces mean few words too
+    for run in runs_under([max(len(word), least) for word in side.pieces], model.side_pieces):
+        yield side.select(range(len(side))[run])

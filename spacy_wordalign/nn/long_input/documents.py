@@ -1,0 +1,85 @@
+"""Aligning a paragraph or a document, a few sentences at a time."""
+
+from collections.abc import Callable, Sequence
+
+from ...links import TokenLists
+from ..aligner import Aligner
+from ..pairs import Pair, ScoredLinks, Side
+from .cuts import settle_cuts
+from .matching import match_segments
+from .regions import Box, link_boxes, takes
+from .repair import repair
+from .segments import Segment, most_sentences, split_segments, split_sentences
+
+SentenceStarts = tuple[Sequence[int] | None, Sequence[int] | None]
+"""For each side, the indices of the tokens that start a sentence, or None if unknown."""
+
+Sentences = list[list[range]]
+"""Each side's sentences, as runs of words."""
+
+_PARAGRAPH_SENTENCES = 4
+_REPETITIVE_SHARE = 0.65
+_PART_WORDS = 14
+_UNMARKED_SENTENCE_WORDS = 45
+_BOXES_A_STEP = 512
+
+
+def sentences_to_match(
+    model: Aligner, pair: Pair, tokens: TokenLists, starts: SentenceStarts
+) -> Sentences | None:
+    """None for a pair that is best aligned whole. For most, finding that out takes microseconds."""
+    sides = pair.source, pair.target
+    if fits := takes(model, pair):
+        for side, given in zip(sides, starts, strict=True):
+            if not _is_paragraph(pair, most_sentences(side) if given is None else len(given)):
+                return None
+        if not getattr(model, "splits_paragraphs", True):
+            return None
+    sentences = list(map(split_sentences, sides, tokens, starts))
+    return None if fits and not _is_paragraph(pair, min(map(len, sentences))) else sentences
+
+
+def link_document(
+    model: Aligner,
+    pair: Pair,
+    sentences: Sentences,
+    threshold: float,
+    progress: Callable[[float], object] | None = None,
+) -> dict[Box, ScoredLinks]:
+    """The corresponding regions, with their links. `progress` hears the share that is done."""
+    sides = pair.source, pair.target
+    source, target = (
+        split_segments(side, own, model.side_pieces, _PART_WORDS, whole=_marked(side, own, other))
+        for side, own, other in zip(sides, sentences, reversed(sentences), strict=True)
+    )
+    groups = match_segments(model, pair, source, target)
+    boxes = [Box(_words(source, group.source), _words(target, group.target)) for group in groups]
+    boxes = list(dict.fromkeys(settle_cuts(model, pair, boxes, (_loose(source), _loose(target)))))
+    links: dict[Box, ScoredLinks] = {}
+    for start in range(0, len(boxes), _BOXES_A_STEP):
+        links |= link_boxes(model, pair, boxes[start : start + _BOXES_A_STEP], threshold)
+        if progress:
+            progress(len(links) / len(boxes))
+    return repair(model, pair, (source, target), links, threshold)
+
+
+def _is_paragraph(pair: Pair, sentences: int) -> bool:
+    """Models align two or three sentences well at once, unless those are alike."""
+    if not 1 < sentences < _PARAGRAPH_SENTENCES:
+        return sentences > 1
+    sides = pair.source.words, pair.target.words
+    return all(len(set(words)) <= _REPETITIVE_SHARE * len(words) for words in sides)
+
+
+def _marked(side: Side, sentences: Sequence[range], opposite: Sequence[range]) -> bool:
+    """Whether a side shows where its sentences end, as Thai and transcripts do not."""
+    long = len(side) > _UNMARKED_SENTENCE_WORDS * len(sentences)
+    return not (long and (len(sentences) == 1 or 3 * len(sentences) < 2 * len(opposite)))
+
+
+def _words(segments: Sequence[Segment], run: range) -> range:
+    return range(segments[run[0]].words.start, segments[run[-1]].words.stop)
+
+
+def _loose(segments: Sequence[Segment]) -> set[int]:
+    return {segment.words.stop for segment in segments[:-1] if segment.broken}

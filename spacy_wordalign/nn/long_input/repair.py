@@ -1,0 +1,99 @@
+"""A second look, with the model's own links, where neighbours both have words left over."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
+
+from ..aligner import Aligner
+from ..pairs import Pair, ScoredLinks
+from .regions import Box, link_boxes, select, takes
+from .segments import Segment
+
+_SPARE_WORDS = 1.5
+_LEAST_GAIN = 2.0
+
+
+class _Proposal(NamedTuple):
+    """A box to try in place of the aligned boxes that it holds, if it holds any."""
+
+    box: Box
+    replaces: tuple[Box, ...]
+
+
+def repair(
+    model: Aligner,
+    pair: Pair,
+    segments: Sequence[Sequence[Segment]],
+    links: dict[Box, ScoredLinks],
+    threshold: float,
+) -> dict[Box, ScoredLinks]:
+    """Join a box to its neighbour, or to unmatched text beside it, if that links more words."""
+    if not links:
+        return links
+    proposals = [x for x in _proposals(segments, links) if takes(model, select(pair, *x.box))]
+    proposals = list(dict.fromkeys(proposals))
+    tried = link_boxes(model, pair, list(dict.fromkeys(x.box for x in proposals)), threshold)
+    gains = [
+        sum(_linked(tried[box])) - sum(sum(_linked(links[old])) for old in replaces)
+        for box, replaces in proposals
+    ]
+    links = dict(links)
+    changed: tuple[set[int], set[int]] = set(), set()
+    for gain, (box, replaces) in sorted(zip(gains, proposals, strict=True), key=lambda x: -x[0]):
+        enough = gain >= _LEAST_GAIN if replaces else gain > 0
+        if enough and all(map(set.isdisjoint, changed, box)):
+            for words, run in zip(changed, box, strict=True):
+                words.update(run)
+            for old in replaces:
+                del links[old]
+            links[box] = tried[box]
+    return links
+
+
+def _linked(links: ScoredLinks) -> tuple[float, float]:
+    """How many source words and target words have links, each counted by its best score."""
+    rising = sorted(links, key=lambda link: link[2])
+    return sum({i: x for i, _, x in rising}.values()), sum({j: x for _, j, x in rising}.values())
+
+
+def _proposals(
+    segments: Sequence[Sequence[Segment]], links: dict[Box, ScoredLinks]
+) -> Iterator[_Proposal]:
+    linked = {box: _linked(found) for box, found in links.items()}
+    usual = [median(x[side] / len(box[side]) for box, x in linked.items()) for side in (0, 1)]
+    spare = {
+        box: [usual[side] * len(box[side]) - x[side] >= _SPARE_WORDS for side in (0, 1)]
+        for box, x in linked.items()
+    }
+    starting = {(box.source.start, box.target.start): box for box in links}
+    gaps = [_Gaps(segments[side], [box[side] for box in links]) for side in (0, 1)]
+    for box in links:
+        following = starting.get((box.source.stop, box.target.stop))
+        if following and any(spare[box][side] and spare[following][1 - side] for side in (0, 1)):
+            yield _Proposal(box.through(following), (box, following))
+        for beside in (_Gaps.before, _Gaps.after):
+            gap = Box(*map(beside, gaps, box))
+            if all(gap):
+                yield _Proposal(gap, ())
+            if gap.source and spare[box][1]:
+                yield _Proposal(box.through(Box(gap.source, box.target)), (box,))
+            if gap.target and spare[box][0]:
+                yield _Proposal(box.through(Box(box.source, gap.target)), (box,))
+
+
+class _Gaps:
+    """Finds the words beside a run that lie in no box, up to the end of their segment."""
+
+    def __init__(self, segments: Sequence[Segment], runs: Sequence[range]) -> None:
+        self._taken = {word for run in runs for word in run}
+        ends = (end for run in runs for end in (run.start, run.stop))
+        self._cuts = sorted({0, *ends, *(segment.words.stop for segment in segments)})
+
+    def before(self, run: range) -> range:
+        start = self._cuts[max(bisect_left(self._cuts, run.start) - 1, 0)]
+        return range(run.start if start in self._taken else start, run.start)
+
+    def after(self, run: range) -> range:
+        stop = self._cuts[min(bisect_right(self._cuts, run.stop), len(self._cuts) - 1)]
+        return range(run.stop, run.stop if run.stop in self._taken else stop)
