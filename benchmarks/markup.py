@@ -6,14 +6,16 @@ tagged German segments, which are the `dev` part.
 """
 
 import json
+import re
 from collections import Counter
 from xml.etree import ElementTree
 
 from cached_aligner import DATA, parser, pipeline
 
-from spacy_wordalign import transfer_markup
+from spacy_wordalign.tasks.markup import transfer_markup_batch
 
 DEV = 150
+DOUBTFUL = 0.5
 
 
 def segments(lang):
@@ -32,12 +34,15 @@ def read(markup):
     return "".join(root.itertext()), covered, tags
 
 
-def measure(nlp, source, reference, lang):
+def measure(source, reference, result):
     text, expected, _ = read(reference)
-    result, covered, tags = read(transfer_markup(nlp, source, text, target_lang=lang))
+    written, covered, tags = read(result.markup)
     _, elements, source_tags = read(source)
     exact = (covered & expected).total()
-    return elements.total(), exact, (source_tags - tags).total(), result != text
+    doubtful = [tag for tag in result.tags if tag.score < DOUBTFUL]
+    named = ((re.match(r"<([^\s/>]+)", t.tag)[1], text[t.start : t.end]) for t in doubtful)
+    changes = (source_tags - tags).total(), written != text
+    return elements.total(), exact, *changes, len(doubtful), (Counter(named) & expected).total()
 
 
 def main():
@@ -45,17 +50,20 @@ def main():
     options.add_argument("--langs", nargs="+", default=["de", "ja"])
     args = options.parse_args()
     nlp = pipeline(args.preset, args.cache)
-    print("| Target | Segments | Elements | Exact | Tags lost | Texts changed |")
-    print("| --- " * 6 + "|")
+    columns = "Segments | Elements | Exact | Tags lost | Texts changed | Doubtful | Exact of those"
+    print(f"| Target | {columns} |")
+    print("| --- " * 8 + "|")
     for lang in args.langs:
-        rows = [measure(nlp, *both, lang) for both in segments(lang)[: args.limit]]
-        parts = {"all": rows} | (
-            {"dev": rows[:DEV], "held out": rows[DEV:]} if lang == "de" else {}
-        )
+        chosen = segments(lang)[: args.limit]
+        plain = [(source, read(reference)[0]) for source, reference in chosen]
+        results = transfer_markup_batch(nlp, plain, target_lang=lang)
+        rows = [measure(*both, result) for both, result in zip(chosen, results, strict=True)]
+        parts = {"dev": rows[:DEV], "held out": rows[DEV:]} if lang == "de" else {"all": rows}
         for name, part in parts.items():
             if part:
-                elements, exact, lost, changed = map(sum, zip(*part, strict=True))
-                cells = (len(part), elements, f"{exact / elements:.1%}", lost, changed)
+                count, exact, lost, changed, doubtful, lucky = map(sum, zip(*part, strict=True))
+                cells = [len(part), count, f"{exact / count:.1%}", lost, changed]
+                cells += [doubtful, f"{lucky / max(doubtful, 1):.1%}"]
                 print(f"| {lang}, {name} | {' | '.join(map(str, cells))} |")
 
 

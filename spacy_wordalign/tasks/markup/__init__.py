@@ -1,5 +1,5 @@
 """Putting a source's inline HTML or XML tags into its plain translation."""
 
-from .transfer import transfer_markup
+from .transfer import PlacedTag, TransferredMarkup, transfer_markup, transfer_markup_batch
 
-__all__ = ["transfer_markup"]
+__all__ = ["PlacedTag", "TransferredMarkup", "transfer_markup", "transfer_markup_batch"]

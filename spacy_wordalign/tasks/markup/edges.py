@@ -4,18 +4,18 @@ import unicodedata
 
 import regex
 
-from .words import Words
+from .split_text import SplitText
 
 _STOP = regex.compile(r"\p{Sentence_Terminal}")
 _QUOTE = regex.compile(r"\p{Quotation_Mark}")
 
 
-def opening(source: Words, i: int, target: Words, j: int) -> float:
+def opening(source: SplitText, i: int, target: SplitText, j: int) -> float:
     """The worth of starting at target word `j` an element that starts at source word `i`."""
     return _inside(source.words[i], target.words[j]) + _outside(source, i, target, j, -1)
 
 
-def closing(source: Words, i: int, target: Words, j: int) -> float:
+def closing(source: SplitText, i: int, target: SplitText, j: int) -> float:
     """The worth of ending at target word `j` an element that ends at source word `i`."""
     return _inside(source.words[i], target.words[j]) + _outside(source, i, target, j, 1)
 
@@ -26,13 +26,13 @@ def _inside(source: str, target: str) -> float:
     return -1.5 if "word" in (_kind(source), _kind(target)) else 0.0
 
 
-def _outside(source: Words, i: int, target: Words, j: int, step: int) -> float:
+def _outside(source: SplitText, i: int, target: SplitText, j: int, step: int) -> float:
     old, new = _neighbour(source, i + step), _neighbour(target, j + step)
     return 0.2 if old == new != "word" else 0.0
 
 
-def _neighbour(words: Words, k: int) -> str:
-    return _kind(words.words[k]) if 0 <= k < len(words.words) else "stop"
+def _neighbour(text: SplitText, k: int) -> str:
+    return _kind(text.words[k]) if 0 <= k < len(text.words) else "stop"
 
 
 def _kind(word: str) -> str:

@@ -5,42 +5,80 @@
 
 import html
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from typing import NamedTuple
 
-_NAME = r"[^\W\d][\w:.-]*+"
+from .codes import holds_code, join_pairs
+from .element import Element
+
+_NAME = r"(?:[^\W\d][\w:.-]*+|[0-9]++(?=\s*/?>))"
 _ATTRIBUTE = r"""[^\s<>"'=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|(?:[^\s<>"'/]|/(?!>))++))?+"""
 _PIECE = re.compile(
     rf"""
-      (?P<text>(?:[^<]|<(?![^\W\d]|[/!?]))++)
+      (?P<text>(?:[^<]|<(?!{_NAME}|[/!?]))++)
     | <!\[CDATA\[(?P<cdata>.*?)\]\]>
     | (?P<opaque><!--.*?-->|<\?.*?\?>|<!doctype[^<>]*>
         |<(?P<code>script|style)(?:\s[^<>]*)?(?<!/)>.*?</(?P=code)\s*>)
     | </(?P<close>{_NAME})\s*>
-    | <(?P<open>{_NAME})(?:\s*+{_ATTRIBUTE})*+\s*(?P<empty>/)?>
+    | <(?P<open>{_NAME})(?P<attributes>(?:\s*+{_ATTRIBUTE})*+)\s*(?P<empty>/)?>
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
+_ATTRIBUTE_PARTS = re.compile(r"""([^\s=]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S+))?""")
 _REFERENCE = re.compile(r"&#?\w+;")
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
+# HTML's optional end tags: the start tags that end each such element. Its parent's end does too.
+_BLOCKS = (
+    "address article aside blockquote details div dl fieldset figcaption figure footer form "
+    "h1 h2 h3 h4 h5 h6 header hgroup hr main menu nav ol p pre section table ul"
+)
+_ENDED_BY = {
+    name: set(starts.split())
+    for names, starts in {
+        "p": _BLOCKS,
+        "li": "li",
+        "dt dd": "dt dd",
+        "rt rp": "rt rp",
+        "option": "option optgroup",
+        "optgroup": "optgroup",
+        "caption colgroup": "colgroup thead tbody tfoot tr",
+        "thead tbody tfoot": "tbody tfoot",
+        "tr": "tr tbody tfoot",
+        "td th": "td th tr tbody tfoot",
+        "head": "body",
+        "html body": "",
+    }.items()
+    for name in names.split()
+}
 
 
-@dataclass(eq=False)
-class Element:
-    """A pair of tags around the characters `start` to `end`. An empty tag has no `closing`."""
+class _Open(NamedTuple):
+    """An element that is not closed yet: its name as written, its place, and the texts before."""
 
-    opening: str
-    start: int
-    end: int
-    closing: str = ""
-    children: list["Element"] = field(default_factory=list)
+    element: Element
+    name: str
+    position: int
+    texts: int
 
 
-def parse(markup: str) -> tuple[str, list[Element]]:
-    """The text, and all elements in document order after a root that has no tags."""
+def parse(markup: str, native_codes: bool | None = None) -> tuple[str, Element]:
+    """The text, and a root that has no tags."""
+    try:
+        text, root = _parse(markup, native_codes, ended_by={})
+    except ValueError:  # well-formed XML may have a list inside a <p>, so HTML's rules come second
+        text, root = _parse(markup, native_codes, ended_by=_ENDED_BY)
+    for element in list(root.walk()):
+        join_pairs(element)
+    return text, root
+
+
+def _parse(
+    markup: str, native_codes: bool | None, ended_by: Mapping[str, set[str]]
+) -> tuple[str, Element]:
     # <link> and <source> are void in HTML, but hold text in XML.
     closed = {name.lower() for name in re.findall(rf"</({_NAME})", markup)}
-    elements = [Element("", 0, 0)]
-    stack = [(elements[0], "", 0)]
+    root = Element("", 0, 0)
+    stack = [_Open(root, "", 0, 0)]
     texts: list[str] = []
     position = length = 0
     while position < len(markup):
@@ -48,30 +86,52 @@ def parse(markup: str) -> tuple[str, list[Element]]:
         if piece is None:
             found = markup[position : position + 30]
             raise _malformed(markup, position, f"{found!r} is not a complete tag")
-        if piece["text"] or piece["cdata"] is not None:
-            text = _REFERENCE.sub(lambda found: html.unescape(found[0]), piece["text"] or "")
+        name = (piece["open"] or piece["close"] or "").lower()
+        # "<5>" is a tag only if "</5>" closes it.
+        number = piece[0] if name.isdigit() and name not in closed and not piece["empty"] else ""
+        if piece["text"] or number or piece["cdata"] is not None:
+            text = _REFERENCE.sub(lambda found: html.unescape(found[0]), piece["text"] or number)
             texts.append(text or piece["cdata"] or "")
             length += len(texts[-1])
         elif piece["close"]:
-            element, name, _ = stack.pop()
-            if not name:
+            while (last := stack[-1].name.lower()) != name and last in ended_by:
+                stack.pop().element.end = length
+            element, written, start, first_text = stack.pop()
+            if not written:
                 raise _malformed(markup, position, f"{piece[0]} closes nothing")
-            if name.lower() != piece["close"].lower():
-                raise _malformed(markup, position, f"found {piece[0]} while <{name}> is open")
+            if written.lower() != name:
+                raise _malformed(markup, position, f"found {piece[0]} while <{written}> is open")
             element.end, element.closing = length, piece[0]
+            if holds_code(element, texts[first_text:], native_codes):
+                del texts[first_text:]
+                length = element.end = element.start
+                element.opening, element.closing = markup[start : piece.end()], ""
+                element.children = []
         else:
-            element = Element(piece[0], length, length)
-            stack[-1][0].children.append(element)
-            elements.append(element)
-            name = (piece["open"] or "").lower()
+            while _ends(name, stack, ended_by):
+                stack.pop().element.end = length
+            element = Element(piece[0], length, length, name=name.rpartition(":")[2])
+            element.attributes = {
+                key.lower(): value.strip("\"'")
+                for key, value in _ATTRIBUTE_PARTS.findall(piece["attributes"] or "")
+            }
+            stack[-1].element.children.append(element)
             if name and not piece["empty"] and (name in closed or not _VOID.fullmatch(name)):
-                stack.append((element, piece["open"], position))
+                stack.append(_Open(element, piece["open"], position, len(texts)))
         position = piece.end()
-    if len(stack) > 1:
-        _, name, position = stack[-1]
-        raise _malformed(markup, position, f"<{name}> is never closed")
-    elements[0].end = length
-    return "".join(texts), elements
+    for element, written, start, _ in reversed(stack):
+        if written and written.lower() not in ended_by:
+            raise _malformed(markup, start, f"<{written}> is never closed")
+        element.end = length
+    return "".join(texts), root
+
+
+def _ends(name: str, stack: list[_Open], ended_by: Mapping[str, set[str]]) -> bool:
+    """Whether a start tag ends the innermost element, or one above it as in `<li><p>a<li>`."""
+    for opened in reversed(stack):
+        if (starts := ended_by.get(opened.name.lower())) is None or name in starts:
+            return starts is not None
+    return False
 
 
 def _malformed(markup: str, position: int, cause: str) -> ValueError:

@@ -1,67 +1,173 @@
 """Parse, align, place, write."""
 
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from html import escape
-from typing import Any
-
-import spacy
-from spacy.language import Language
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...links import WordAlignment
-from .layout import Layout
-from .parse import Element, parse
-from .words import Words
+from ...tokenization import Tokenizer
+from .codes import pairs_among
+from .element import Element
+from .layout import Layout, Place
+from .parse import parse
+from .split_text import SplitText, matching_cuts
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+BATCH_SIZE = 64
+
+
+class PlacedTag(NamedTuple):
+    """Where an element or an empty tag of the source went.
+
+    tag: the start tag, or the whole code, as it was written.
+    start, end: the characters of the plain target that it encloses.
+    score: from 0 to 1. Under 0.5 it is a guess, and at 0 the element's words were not found.
+    """
+
+    tag: str
+    start: int
+    end: int
+    score: float
+
+
+class TransferredMarkup(NamedTuple):
+    """The tagged translation, and its tags in the source's order."""
+
+    markup: str
+    tags: tuple[PlacedTag, ...]
+
+    @property
+    def score(self) -> float:
+        """The lowest score of a tag."""
+        return min((tag.score for tag in self.tags), default=1.0)
+
+
+class MarkupPair:
+    """A source's tags, and the two texts as the aligner is to see them."""
+
+    def __init__(
+        self,
+        source_markup: str,
+        target_text: str,
+        tokenizers: tuple[Tokenizer, Tokenizer],
+        native_codes: bool | None,
+    ) -> None:
+        for name, value in (("source_markup", source_markup), ("target_text", target_text)):
+            if not isinstance(value, str):
+                raise TypeError(f"{name} must be a string, not {type(value).__name__}.")
+        text, self.root = parse(source_markup, native_codes)
+        cuts = {edge for element in self.root.walk() for edge in (element.start, element.end)}
+        enclosing = {x for e in self.root.walk() if e.start < e.end for x in (e.start, e.end)}
+        self.source = SplitText(text, tokenizers[0], cuts)
+        self.target = SplitText(
+            target_text, tokenizers[1], matching_cuts(text, enclosing, target_text)
+        )
+
+    @property
+    def needs_links(self) -> bool:
+        return bool(self.root.children and self.source.words and self.target.words)
+
+    def transfer(self, links: WordAlignment, quote: Callable[[str], str]) -> TransferredMarkup:
+        """`quote` escapes the target's text."""
+        places = Layout(self.source, self.target, links).arrange(self.root)
+        elements = list(self.root.walk())[1:]
+        # The halves of a pair that have different parents go where those go.
+        for first, last in pairs_among(elements).items():
+            if places[last].start < places[first].start:
+                places[first] = places[first]._replace(score=0.0)
+        tags = tuple(PlacedTag(element.opening, *places[element]) for element in elements)
+        return TransferredMarkup(_write(self.target.text, self.root, places, quote), tags)
 
 
 def transfer_markup(
-    nlp: Language, source_markup: str, target_text: str, *, target_lang: str | None = None
+    nlp: "Language",
+    source_markup: str,
+    target_text: str,
+    *,
+    target_lang: str | None = None,
+    native_codes: bool | None = None,
 ) -> str:
     """`target_text`, escaped, with each tag of `source_markup` in it once, as it was written.
 
     `nlp` needs a `word_aligner`. `target_lang` picks the target's tokenizer and defaults to the
-    aligner's. Malformed markup raises a ValueError that gives the line and the column.
+    aligner's. `native_codes` says whether `<ph>` and `<it>` hold code, as in XLIFF and TMX, or
+    text, as in DITA; by default each element's attributes and content tell. Malformed markup
+    raises a ValueError that gives the line and the column.
     """
-    for name, value in (("source_markup", source_markup), ("target_text", target_text)):
-        if not isinstance(value, str):
-            raise TypeError(f"{name} must be a string, not {type(value).__name__}.")
-    aligner = _aligner(nlp)
-    text, elements = parse(source_markup)
-    if len(elements) == 1:
-        return escape(target_text, quote=False)
-    lang = target_lang or aligner.target_lang or nlp.lang
-    cuts = [edge for element in elements for edge in (element.start, element.end)]
-    source = Words(text, nlp.make_doc, cuts)
-    target = Words(target_text, (nlp if lang == nlp.lang else _blank(lang)).make_doc)
-    links = WordAlignment()
-    if source.words and target.words:
-        [links] = aligner.align_words([(source.words, target.words)])
-    return _write(target_text, elements[0], Layout(source, target, links).arrange(elements))
+    aligner, tokenizers = _tools(nlp, target_lang)
+    pair = MarkupPair(source_markup, target_text, tokenizers, native_codes)
+    return transfer_all(aligner, [pair])[0].markup
 
 
-def _aligner(nlp: Language) -> Any:
+def transfer_markup_batch(
+    nlp: "Language",
+    pairs: Iterable[tuple[str, str]],
+    *,
+    target_lang: str | None = None,
+    native_codes: bool | None = None,
+) -> Iterator[TransferredMarkup]:
+    """`transfer_markup` for a stream of `(source_markup, target_text)`, with each tag's score."""
+    aligner, tokenizers = _tools(nlp, target_lang)
+
+    def prepare(number: int, pair: tuple[str, str]) -> MarkupPair:
+        try:
+            if isinstance(pair, str) or len(pair) != 2:
+                raise TypeError("Expected (source_markup, target_text).")
+            return MarkupPair(*pair, tokenizers, native_codes)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"Pair {number}: {error}") from None
+
+    prepared = (prepare(number, pair) for number, pair in enumerate(pairs, 1))
+    batches = iter(lambda: list(islice(prepared, BATCH_SIZE)), [])
+    return (result for batch in batches for result in transfer_all(aligner, batch))
+
+
+def escape_text(text: str) -> str:
+    return escape(text, quote=False)
+
+
+def transfer_all(
+    aligner: Any, pairs: list[MarkupPair], quote: Callable[[str], str] = escape_text
+) -> list[TransferredMarkup]:
+    words = [(pair.source.words, pair.target.words) for pair in pairs if pair.needs_links]
+    links = iter(aligner.align_words(words) if words else ())
+    return [p.transfer(next(links) if p.needs_links else WordAlignment(), quote) for p in pairs]
+
+
+def _tools(nlp: "Language", target_lang: str | None) -> tuple[Any, tuple[Tokenizer, Tokenizer]]:
+    """The pipeline's aligner, and the tokenizers of the two sides."""
     for name, component in nlp.components:
         if nlp.get_pipe_meta(name).factory == "word_aligner":
-            return component
+            aligner: Any = component
+            own = Tokenizer.like_spacy(None, nlp)
+            lang = target_lang or aligner.target_lang or nlp.lang
+            return aligner, (own, own if lang == nlp.lang else _tokenizer(lang))
     raise ValueError('The pipeline has no aligner: call nlp.add_pipe("word_aligner") first.')
 
 
-@cache
-def _blank(lang: str) -> Language:
-    return spacy.blank(lang)
+@lru_cache(maxsize=64)
+def _tokenizer(lang: str) -> Tokenizer:
+    return Tokenizer.like_spacy(lang)
 
 
-def _write(text: str, root: Element, places: dict[Element, tuple[int, int]]) -> str:
+def _write(
+    text: str, root: Element, places: dict[Element, Place], quote: Callable[[str], str]
+) -> str:
     pieces = []
     position = 0
     waiting = [(root, True)]
     while waiting:
         element, opens = waiting.pop()
-        edge = places[element][0 if opens else 1]
-        pieces.append(escape(text[position:edge], quote=False))
+        edge = places[element].start if opens else places[element].end
+        pieces.append(quote(text[position:edge]))
         pieces.append(element.opening if opens else element.closing)
         position = edge
         if opens:
             waiting.append((element, False))
-            children = sorted(element.children, key=places.__getitem__)
+            children = sorted(element.children, key=lambda child: places[child][:2])
             waiting += [(child, True) for child in reversed(children)]
     return "".join(pieces)
