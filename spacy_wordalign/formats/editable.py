@@ -1,0 +1,166 @@
+"""An XLIFF, TMX or PO file whose targets can be replaced, with every other byte left as it was."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+from itertools import accumulate
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, TreeBuilder
+
+import polib
+from defusedxml.ElementTree import DefusedXMLParser, iterparse
+
+from ..errors import InputError
+from . import po, xliff
+from .declared import whole_file
+from .source import Source
+
+_START_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
+_NOT_TEXT = re.compile(rb"<!\[CDATA\[.*?\]\]>|(<)", re.DOTALL)
+_HTML_TAG = re.compile(r"</?\w[^<>]*>")
+_MSGSTR = re.compile(rb'\s*msgstr\S*\s+(".*"(?:\s*\n\s*".*")*)')
+
+
+class Unit(NamedTuple):
+    """A source that has tags, and its target.
+
+    state: "plain" if the target is text alone, and otherwise "untranslated", "tagged",
+        "partly tagged" or "locked".
+    span: the target's bytes in the file, once that is UTF-8.
+    """
+
+    id: str | None
+    place: str
+    source_markup: str
+    target_text: str
+    source_lang: str | None
+    target_lang: str | None
+    state: str = "plain"
+    span: tuple[int, int] = (0, 0)
+
+
+@dataclass
+class EditableFile:
+    """`quote` spells a target's text between tags, and `wrap` a whole target in the file."""
+
+    data: bytes
+    encoding: str
+    units: list[Unit]
+    quote: Callable[[str], str] = str
+    wrap: Callable[[str], str] = str
+
+    def replaced(self, targets: Iterable[tuple[Unit, str]]) -> bytes:
+        pieces, position = [], 0
+        for unit, target in sorted(targets, key=lambda item: item[0].span):
+            pieces += [self.data[position : unit.span[0]].decode(), self.wrap(target)]
+            position = unit.span[1]
+        pieces.append(self.data[position:].decode())
+        return "".join(pieces).encode(self.encoding, "xmlcharrefreplace")
+
+
+def read_editable(source: Source, format: str, source_lang: str | None = None) -> EditableFile:
+    """`source_lang` chooses the source among a TMX unit's languages. All the others are targets."""
+    data, encoding = whole_file(source)
+    if format == "po":
+        return EditableFile(data, encoding, list(_po_units(data, source)), wrap=_po_string)
+    with xliff.xml_errors(source):
+        units = list(_xml_units(data, source.name, format, source_lang))
+    newline = "\r\n" if b"\r\n" in data else "\n"
+
+    def quote(text: str) -> str:
+        return escape(text, quote=False).replace("\r", "&#13;").replace("\n", newline)
+
+    return EditableFile(data, encoding, units, quote)
+
+
+class _LocatingBuilder(TreeBuilder):
+    """Keeps the byte at which each element's start tag and end tag begin."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parser = DefusedXMLParser(target=self, encoding="utf-8")
+        self._expat = self.parser.parser
+        self.starts: dict[Element, int] = {}
+        self.ends: dict[Element, int] = {}
+
+    def start(self, tag: Any, attrs: Any, /) -> Element:
+        element = super().start(tag, attrs)
+        self.starts[element] = self._expat.CurrentByteIndex
+        return element
+
+    def end(self, tag: str, /) -> Element:
+        element = super().end(tag)
+        self.ends[element] = self._expat.CurrentByteIndex
+        return element
+
+
+def _xml_units(data: bytes, name: str, format: str, source_lang: str | None) -> Iterator[Unit]:
+    tree = _LocatingBuilder()
+
+    def content(element: Element) -> tuple[int, int]:
+        tag = _START_TAG.match(data, tree.starts[element])
+        assert tag is not None
+        return tag.end(), max(tag.end(), tree.ends[element])
+
+    events = iterparse(io.BytesIO(data), events=("start", "end"), parser=tree.parser)
+    found = xliff.segments(events, name) if format == "xliff" else _tmx(events, name, source_lang)
+    for id, place, source, target, *langs, locked in found:
+        if not len(source):
+            continue
+        markup = data[slice(*content(source))].decode()
+        text, span, state = "", (0, 0), "untranslated"
+        if target is not None and (len(target) or (target.text or "").strip()):
+            text, span = target.text or "", content(target)
+            if any(tag[1] for tag in _NOT_TEXT.finditer(data, *span)):
+                state = "partly tagged" if _names(source) - _names(target) else "tagged"
+            else:
+                state = "locked" if locked else "plain"
+        yield Unit(id, place, markup, text, langs[0], langs[1], state, span)
+
+
+def _names(element: Element) -> Counter[str]:
+    return Counter(map(xliff.local_name, element.iterfind(".//*")))
+
+
+def _tmx(
+    events: Iterable[tuple[str, Element]], name: str, source_lang: str | None
+) -> Iterator[xliff.Segment]:
+    root = [element for _, element in events][0]
+    if xliff.local_name(root) != "tmx":
+        raise InputError(f"{name} is XML, but not TMX: <{xliff.local_name(root)}>")
+    header = root.find("{*}header")
+    for number, unit in enumerate(root.iterfind(".//{*}tu"), 1):
+        variants = [
+            (variant.get(xliff.XML_LANG) or variant.get("lang") or "und", text)
+            for variant in unit
+            for text in variant.iterfind("{*}seg")
+        ]
+        declared = unit.get("srclang") or (None if header is None else header.get("srclang"))
+        wanted = (source_lang or declared or "*all*").lower().replace("_", "-")
+        sources = [v for v in variants if v[0].lower() == wanted or wanted == "*all*"]
+        sources += [v for v in variants if v[0].lower().split("-")[0] == wanted.split("-")[0]]
+        for lang, target in variants if sources else ():
+            if target is not sources[0][1]:
+                id, place = unit.get("tuid") or str(number), f"{name}, unit {number}, {lang}"
+                yield xliff.Segment(id, place, sources[0][1], target, sources[0][0], lang)
+
+
+def _po_units(data: bytes, source: Source) -> Iterator[Unit]:
+    starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=0))
+    for record, line in po.messages(data.decode(), source):
+        markup, text = record.source_text or "", record.target_text or ""
+        if tags := _HTML_TAG.findall(markup):
+            kept = len(_HTML_TAG.findall(text))
+            state = "tagged" if kept >= len(tags) else "partly tagged" if kept else "plain"
+            string = _MSGSTR.match(data, starts[line])
+            assert string is not None
+            langs = record.source_lang, record.target_lang
+            state = state if text.strip() else "untranslated"
+            yield Unit(None, record.place, markup, text, *langs, state, string.span(1))
+
+
+def _po_string(text: str) -> str:
+    return f'"{polib.escape(text)}"'
