@@ -1,0 +1,101 @@
+"""`wordalign check`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ..errors import InputError
+from ..formats import Record
+from ..formats.guard import guard_outputs
+from ..formats.registry import output_format
+from ..formats.sink import open_sink
+from . import options as opt
+from .linked_input import with_links
+from .reporting import Skipped, note, without_tracebacks
+
+
+@opt.expand()
+def check(
+    file: Annotated[str | None, Argument(help="The pairs; - or none is standard input.")] = None,
+    target_file: Annotated[str | None, Argument(help="The same as --target.")] = None,
+    output: opt.Output = "-",
+    format: Annotated[
+        str | None,
+        Option("--output-format", "--format", "--to", "-f", help="text, jsonl or html."),
+    ] = None,
+    kinds: Annotated[
+        str, Option("--kinds", help="The findings to report, with commas between.")
+    ] = "omission,addition,number,placeholder",
+    min_score: Annotated[
+        float, Option("--min-score", min=0, max=1, help="Leave out findings that score less.")
+    ] = 0.5,
+    *,
+    inputs: opt.InputOptions,
+    aligner: opt.AlignerOptions,
+) -> None:
+    """Report omissions, additions, changed numbers and lost placeholders in translations.
+
+    The exit status is 0 with no findings, 1 with some, and 2 if the input could not be checked.
+    """
+    counts: Counter[str] = Counter()
+
+    def run() -> None:
+        from ..tasks.check import report
+        from ..tasks.check.findings import KINDS
+        from ..tasks.check.records import CheckedPair, check_record
+
+        writers = {"text": report.as_text, "jsonl": report.as_jsonl, "html": report.as_html}
+        write = writers[output_format(output, format, "text", tuple(writers))]
+        wanted = {kind.strip().lower().removesuffix("s") for kind in kinds.split(",")}
+        if not wanted <= set(KINDS):
+            raise InputError(f"--kinds takes some of {', '.join(KINDS)}; not {kinds!r}")
+        pairs = inputs.pairs(file, target_file)
+        guard_outputs([output], [*pairs.paths, *aligner.paths])
+        skipped = Skipped()
+        records = with_links(_tokenised(skipped.watch(pairs.read()), counts), aligner.settings())
+
+        def checked() -> Iterator[CheckedPair]:
+            for number, record in enumerate(records, 1):
+                if record.source or record.target or any(record.codes):
+                    pair = check_record(number, record)
+                    faults = [f for f in pair.faults if f.kind in wanted and f.score >= min_score]
+                    counts.update(["pairs", *["flagged"] * bool(faults), *(f.kind for f in faults)])
+                    yield pair._replace(faults=faults)
+            if not counts["pairs"] and not counts["untranslated"]:
+                raise InputError(f"{pairs.path} has no pairs to check")
+
+        with open_sink(output) as sink:
+            for piece in write(checked()):
+                sink.write(piece.encode())
+        skipped.report()
+        found = ", ".join(f"{kind} {counts[kind]:,}" for kind in KINDS if counts[kind])
+        note(
+            f"Pairs with findings: {counts['flagged']:,} of {counts['pairs']:,}"
+            + f" ({found})" * bool(found)
+            + f". Untranslated, and not checked: {counts['untranslated']:,}"
+            * bool(counts["untranslated"])
+            + "."
+        )
+
+    try:
+        without_tracebacks(run)()
+    except Exit as stop:  # CI must be able to tell a broken run from a faulty translation
+        raise Exit(2 if stop.exit_code == 1 else stop.exit_code) from None
+    if counts["flagged"]:
+        raise Exit(1)
+
+
+def _tokenised(records: Iterable[Record], counts: Counter[str]) -> Iterator[Record]:
+    """Text with no links and no language is raw too. Untranslated units become empty records."""
+    from ..formats.rawtext import PairTokenizer
+
+    tokenize = PairTokenizer(None, None, quiet=True)
+    for record in records:
+        if record.raw and not record.target and not record.codes[1]:
+            counts["untranslated"] += 1
+            yield Record(place=record.place)
+        else:
+            yield tokenize(replace(record, raw=True)) if record.alignment is None else record
