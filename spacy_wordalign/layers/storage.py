@@ -1,6 +1,8 @@
 """A whole model in a folder: the encoder's config and tokenizer, and every weight."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,14 +66,25 @@ def load_model(folder: Path, overrides: dict[str, Any]) -> tuple["Aligner", Blue
     for name in _FILES:
         if not (folder / name).is_file():
             raise FileNotFoundError(f"The saved pipeline is incomplete: it lacks {folder / name}.")
-    with naming_damage(folder):
+    with _reading(folder / _BLUEPRINT):
         stored = json.loads((folder / _BLUEPRINT).read_text("utf-8"))
-        blueprint = Blueprint.from_dict(stored, str(folder / _BLUEPRINT)).overridden(overrides)
-        config, tokenizer = AutoConfig.from_pretrained(folder), read_tokenizer(folder)
-        weights = load_file(folder / _WEIGHTS)
+        blueprint = Blueprint.from_dict(stored, "It")
+    with _reading(folder / "config.json"):
+        config = AutoConfig.from_pretrained(folder)
+    with naming_damage(folder), _reading(folder / "tokenizer.json"):
+        tokenizer = read_tokenizer(folder)
+    blueprint = blueprint.overridden(overrides)
     model = blueprint.assemble(empty_transformer(config), tokenizer)
-    try:
-        StoredWeights(model).load_state_dict(weights)
-    except RuntimeError as error:
-        raise ValueError(f"{folder / _WEIGHTS} is damaged or of another model: {error}") from error
+    with _reading(folder / _WEIGHTS):
+        StoredWeights(model).load_state_dict(load_file(folder / _WEIGHTS))
     return model, blueprint
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # `tokenizers` raises nothing more exact
+        raise ValueError(
+            f"{file} is damaged, or belongs to another model or version: {error}"
+        ) from error

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distribution
 
 import pytest
@@ -7,6 +8,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_wordalign import pair
+from spacy_wordalign.errors import InputWarning
+from spacy_wordalign.nn import runner
+from spacy_wordalign.nn.encoder import pretrained
+from spacy_wordalign.nn.limits import MAX_WORDS
 
 
 def test_it_works_in_a_blank_pipeline_with_no_initialize(tiny_config, make_pairs):
@@ -40,7 +45,9 @@ def test_no_target_gives_none_and_an_empty_side_no_links(nlp):
     assert no_target._.alignment.unaligned_source == (0, 1)
 
 
-@pytest.mark.parametrize(("target_lang", "lang", "tokens"), [(None, "en", 1), ("fr", "fr", 2)])
+@pytest.mark.parametrize(
+    ("target_lang", "lang", "tokens"), [(None, "en", 1), ("fr", "fr", 2), ("fr-CA", "fr", 2)]
+)
 def test_a_str_target_is_tokenised_in_its_language(tiny_config, target_lang, lang, tokens):
     nlp = spacy.blank("en")
     nlp.add_pipe("word_aligner", config=tiny_config | {"target_lang": target_lang})
@@ -78,3 +85,43 @@ def test_every_registered_name_resolves():
         assert spacy.registry.get(point.group.removeprefix("spacy_"), point.name) is point.load()
     names = {"BinaryAlign", "Corpus", "Encoder", "OnePass", "Scorer", "SemiCRF"}
     assert {point.name for point in points} == {f"spacy-wordalign.{name}.v1" for name in names}
+
+
+def test_a_docs_own_sentences_reach_the_model(nlp, monkeypatch):
+    seen, align = [], runner.align
+
+    def spy(*args, sentence_starts):
+        seen.extend(sentence_starts)
+        return align(*args)
+
+    monkeypatch.setattr(runner, "align", spy)
+    split = Doc(nlp.vocab, words=list("abc"), sent_starts=[True, False, True])
+    list(nlp.pipe([pair(split.copy(), "d e"), "Alone", pair(nlp.make_doc("d e"), split)]))
+    assert seen == [([0, 2], None), (None, [0, 2])]
+
+
+def test_an_error_names_its_doc_and_spares_the_batch(nlp):
+    long = Doc(nlp.vocab, words=["x"] * (MAX_WORDS + 1))
+    docs = [pair(nlp.make_doc(text), "a") for text in ("first", "The long one", "third")]
+    docs[1]._.target = long
+    with pytest.raises(ValueError, match="The Doc 'The long one': the target has 50,001 tokens"):
+        list(nlp.pipe(docs))
+    refused = []
+    nlp.set_error_handler(lambda name, pipe, failed, error: refused.extend(failed))
+    assert [doc.text for doc in nlp.pipe(docs) if doc._.alignment] == ["first", "third"]
+    assert refused == [docs[1]]
+
+
+def test_unknown_words_get_a_warning(nlp):
+    with pytest.warns(InputWarning, match="does not know 100% of the target's words"):
+        nlp(pair(nlp.make_doc("a red car"), "это очень красная машина"))
+
+
+def test_threads_that_share_a_pipeline_load_it_once(tiny_config, make_pairs, monkeypatch):
+    loads, load = [], pretrained.load_pretrained
+    monkeypatch.setattr(pretrained, "load_pretrained", lambda *x: loads.append(x) or load(*x))
+    nlp = spacy.blank("en")
+    nlp.add_pipe("word_aligner", config=tiny_config | {"threshold": 0.0})
+    with ThreadPoolExecutor(3) as threads:
+        assert all(doc._.alignment for doc in threads.map(nlp, make_pairs(nlp)))
+    assert len(loads) == 1

@@ -1,3 +1,4 @@
+import json
 import pickle
 import shutil
 
@@ -6,7 +7,9 @@ import spacy
 import torch
 from safetensors.torch import load_file, save_file
 
+from spacy_wordalign.layers.wrapper import shim_of
 from spacy_wordalign.nn.blueprint import Blueprint
+from spacy_wordalign.presets import load_weights, write_preset
 
 TEXTS = [(["a", "red", "car"], ["une", "voiture", "rouge"])]
 
@@ -86,3 +89,38 @@ def test_mistakes_are_named(saved, tmp_path):
             add(**config)[1].load()
     with pytest.raises(ValueError, match=r"format version 99.*Upgrade"):
         Blueprint.from_dict({"version": 99}, "The model")
+
+
+def test_another_config_is_refused(saved):
+    path, folder, _ = saved
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"num_attention_heads": 4}))
+    with pytest.raises(ValueError, match="num_attention_heads = 4 in place of 2"):
+        add(preset=str(path))[1].load()
+
+
+def test_a_preset_needs_no_layers(tiny_encoders, tmp_path):
+    model = {"@architectures": "spacy-wordalign.Instant.v1", "encoder": str(tiny_encoders["bpe"])}
+    _, original = add(model=model)
+    original.save_preset(path := tmp_path / "mine.safetensors")
+    _, aligner = add(preset=str(path))
+    assert aligner.module.encoder.layers == 0
+    assert scores(aligner) == pytest.approx(scores(original), abs=1e-3)
+
+
+def test_a_preset_can_include_another(saved, tmp_path):
+    screen, folder, _ = saved
+    model = {"@architectures": "spacy-wordalign.BinaryAlign.v2", "encoder": str(folder)}
+    _, original = add(model=model | {"screen": {"layers": 2}})
+    path, includes = tmp_path / "whole.safetensors", {"screen.": str(screen)}
+    arguments = (original.module, shim_of(original.model).blueprint, path, includes)
+    with pytest.raises(ValueError, match="not that of the preset that it includes"):
+        write_preset(*arguments)
+    load_weights(original.module.screen, screen)
+    write_preset(*arguments)
+    assert not any(name.startswith("screen.") for name in load_file(path))
+    _, aligner = add(preset=str(path))
+    assert scores(aligner) == pytest.approx(scores(original), abs=1e-3)
+    aligner.save_preset(path)
+    screen.unlink()
+    assert scores(add(preset=str(path))[1]) == pytest.approx(scores(original), abs=1e-3)

@@ -1,4 +1,7 @@
-"""Giving memory back to the system. These are hints to Linux, and change no value."""
+"""Giving memory back to the system. These are hints to Linux, and change no value.
+
+`benchmarks/startup.py --memory` measures what they save.
+"""
 
 import ctypes
 import mmap

@@ -9,14 +9,21 @@ from typing import Any
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    BertTokenizer,
+    PreTrainedTokenizerFast,
+)
 from transformers.utils import cached_file, logging
 
 from .bert import Bert, is_plain_bert
 
+_LABSE, _LABSE_PIECES = "sentence-transformers/LaBSE", 501_153
 REVISIONS = {
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
-    "sentence-transformers/LaBSE": "836121a0533e5664b21c7aacc5d22951f2b8b25b",
+    _LABSE: "836121a0533e5664b21c7aacc5d22951f2b8b25b",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
     ),
@@ -24,7 +31,6 @@ REVISIONS = {
 """The commits that the presets were trained on, which are used where no revision is given."""
 
 _WEIGHTS = "model.safetensors"
-_FILES = ("config.json", "tokenizer_config.json", "tokenizer.json", _WEIGHTS)
 _TOKENIZER_SETTINGS = (
     *(f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad", "cls", "mask")),
     "extra_special_tokens",
@@ -41,11 +47,7 @@ def load_pretrained(name: str, layers: int | None, revision: str | None = None) 
         with naming_damage(Path(name)):
             return _load(name, layers, {})
     if name in REVISIONS and revision in (None, REVISIONS[name]):
-        with _explaining_download(name, Exception):  # the hub's client has errors of its own
-            files = [hf_hub_download(name, file, revision=REVISIONS[name]) for file in _FILES]
-        folder = Path(files[0]).parent
-        with naming_damage(folder):
-            return _load(str(folder), layers, {}, read_tokenizer(folder))
+        return _load_pinned(name, layers)
     with suppress(Exception):  # which error a missing file causes depends on the model's class
         return _load(name, layers, {"revision": revision, "local_files_only": True})
     with _explaining_download(name, OSError):
@@ -92,6 +94,27 @@ def naming_damage(folder: Path) -> Iterator[None]:
                     f"{file} is damaged: {cause}. Copy or download it again."
                 ) from error
         raise
+
+
+def _load_pinned(name: str, layers: int | None) -> tuple[Any, Any]:
+    """Each file is asked for by its commit, which needs no network if the cache has it."""
+    pieces = "vocab.txt" if name == _LABSE else "tokenizer.json"
+    with _explaining_download(name, Exception):  # the hub's client has errors of its own
+        for file in ("config.json", "tokenizer_config.json", pieces, _WEIGHTS):
+            folder = Path(hf_hub_download(name, file, revision=REVISIONS[name])).parent
+    with naming_damage(folder):
+        tokenizer = _read_labse(folder / pieces) if name == _LABSE else read_tokenizer(folder)
+        return _load(str(folder), layers, {}, tokenizer)
+
+
+def _read_labse(file: Path) -> Any:
+    """The same tokenizer as in LaBSE's tokenizer.json, which takes half as long again to read."""
+    # The library's own reader would trim the pieces that end in a no-break space.
+    pieces = file.read_bytes().decode("utf-8", "replace").split("\n")[:-1]
+    if len(pieces) != _LABSE_PIECES:
+        raise ValueError(f"{file} is damaged. Delete it, and it will be downloaded again.")
+    vocab = dict(zip(pieces, range(_LABSE_PIECES), strict=True))
+    return BertTokenizer(vocab, do_lower_case=False, model_max_length=512)
 
 
 def _load(
