@@ -4,6 +4,7 @@ Run as `python benchmarks/aligned_tokens.py`. It needs no model, and fails above
 """
 
 import argparse
+import gc
 import sys
 import time
 
@@ -32,6 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--limit", type=int, default=20_000, help="tokens in the larger Doc")
     limit = parser.parse_args().limit
+    gc.freeze()  # a collection would otherwise add a walk over all of spaCy's and torch's objects
     growths = []
     for case in ("source", "target", "after a merge"):
         small, large = (min(seconds(n, case) for _ in range(5)) for n in (limit // 10, limit))

@@ -153,8 +153,10 @@ class WordAligner(TrainablePipe):
         return self._align(Request(list(pairs), self.threshold))
 
     def unknown_share(self, words: Iterable[str]) -> float:
-        """The share of words that the encoder's vocabulary cannot spell."""
-        return self.module.encoder.tokenizer.unknown_share(list(words))
+        """The share of words that the model cannot read."""
+        module: Any = self.module  # an adapted model has also learned words from its corpus
+        reader = module if hasattr(module, "unknown_share") else module.encoder.tokenizer
+        return reader.unknown_share(list(words))
 
     def path_log_probabilities(self, docs: Iterable[Doc]) -> list[tuple[float, float]]:
         """For a semi-CRF, log p(a|s,t) of each pair's best path, source to target and back."""
@@ -293,7 +295,10 @@ def _name(doc: Doc) -> str:
 
 
 def _sentence_starts(doc: Doc) -> list[int] | None:
-    return [span.start for span in doc.sents] if doc.has_annotation("SENT_START") else None
+    starts = [span.start for span in doc.sents] if doc.has_annotation("SENT_START") else None
+    if doc.lang_ in ("th", "lo") and len(starts or ()) < 2:  # a space may end their sentences
+        return [0, *(token.i + 1 for token in doc[:-1] if token.whitespace_ or token.is_space)]
+    return starts
 
 
 def _revive(cls: type[WordAligner]) -> WordAligner:

@@ -3,9 +3,11 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
+from spacy.lang.th import Thai
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import create_vocab
 
 from spacy_wordalign import pair
 from spacy_wordalign.errors import InputWarning
@@ -98,6 +100,9 @@ def test_a_docs_own_sentences_reach_the_model(nlp, monkeypatch):
     split = Doc(nlp.vocab, words=list("abc"), sent_starts=[True, False, True])
     list(nlp.pipe([pair(split.copy(), "d e"), "Alone", pair(nlp.make_doc("d e"), split)]))
     assert seen == [([0, 2], None), (None, [0, 2])]
+    thai = Doc(create_vocab("th", Thai.Defaults), list("abc"), spaces=[False, True, True])
+    nlp(pair(nlp.make_doc("d e"), thai))
+    assert seen[-1] == (None, [0, 2])
 
 
 def test_an_error_names_its_doc_and_spares_the_batch(nlp):
