@@ -11,6 +11,8 @@ from weasel.util import load_project_config
 
 from spacy_wordalign import WordAligner
 from spacy_wordalign.cli import app
+from spacy_wordalign.nn.blueprint import REGISTERED_NAMES
+from spacy_wordalign.presets import read_blueprint
 
 ROOT = Path(__file__).parents[2]
 GOLD = "a red car\tune voiture rouge\t0-0 1-2 2-1\nThe dog sleeps\tLe chien dort\t0-0 1-1 2-2\n"
@@ -36,6 +38,15 @@ def test_the_output_is_a_preset_file_or_a_pipeline(train):
     assert sorted(os.listdir()) == ["l'or $1.tsv", "mine", "mine.safetensors"]
     Path("mine.safetensors").unlink()
     assert spacy.load("mine").get_pipe("word_aligner").align_words([(["a"], ["une"])])[0].words
+
+
+@pytest.mark.parametrize("architecture", REGISTERED_NAMES)
+def test_a_preset_of_every_architecture_is_fine_tuned(train, tiny_config, architecture):
+    model = {"@architectures": architecture, "encoder": tiny_config["model"]["encoder"]}
+    spacy.blank("xx").add_pipe("word_aligner", config={"model": model}).save_preset("a.safetensors")
+    result = train("-p", "a.safetensors", "-o", "b.safetensors")
+    assert float(re.search(r"(?m)^ +1 +2 +(\S+)", result.output)[1]) > 0
+    assert read_blueprint(Path("b.safetensors")) == read_blueprint(Path("a.safetensors"))
 
 
 def test_gold_in_several_files_takes_the_input_options(train, tiny_preset):

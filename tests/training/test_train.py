@@ -39,6 +39,7 @@ def project(tmp_path, tiny_config, monkeypatch):
     Path("configs").mkdir()
     config.to_disk("configs/tiny.cfg")
     shutil.copy(ROOT / "project.yml", ".")
+    shutil.copy(ROOT / "configs/adapt.cfg", "configs")
     shutil.copytree(ROOT / "assets", "assets")
     Path("l'or 1.tsv").write_text(GOLD)
     prepare.main(Path("two"), train="l'or 1.tsv", holdout=0)
@@ -92,7 +93,6 @@ def test_the_train_workflow_runs_on_the_sample(run_project, capsys):
 def test_few_shot_adapts_a_preset_and_leaves_it_untouched(run_project, tiny_pipeline, capsys):
     spacy.load(tiny_pipeline).get_pipe("word_aligner").save_preset("tiny.safetensors")
     preset = Path("tiny.safetensors").read_bytes()
-    shutil.copy(ROOT / "configs/adapt.cfg", "configs")
     gold = {"train": "l'or 1.tsv", "test": "assets/sample-dev.jsonl"}
     run_project("few-shot", preset="tiny.safetensors", overrides="training.max_steps=2", **gold)
     output = capsys.readouterr().out
@@ -103,10 +103,15 @@ def test_few_shot_adapts_a_preset_and_leaves_it_untouched(run_project, tiny_pipe
     assert adapted.update(examples, sgd=adapted.resume_training())["word_aligner"] > 0
 
 
-def test_the_adapt_workflow_writes_a_preset(run_project, tiny_preset):
-    Path("l'or 2.txt").write_text("a red car ||| une voiture rouge\nThe dog ||| Le chien\n" * 20)
-    run_project("adapt", text="l'or 2.txt", preset=tiny_preset.as_posix(), name="my own")
+def test_the_adapt_workflow_writes_a_preset_that_can_be_fine_tuned(run_project, tiny_preset):
+    shutil.copy("assets/sample-dev.jsonl", "l'or 2.jsonl")
+    run_project("adapt", text="l'or 2.jsonl", preset=tiny_preset.as_posix(), name="my own")
     assert read_blueprint(Path("training/my own.safetensors")).lexical is not None
+    gold = {"train": "l'or 1.tsv", "overrides": "training.max_steps=1"}
+    run_project("few-shot", preset="training/my own.safetensors", **gold)
+    assert hasattr(
+        spacy.load("training/aligner/model-best").get_pipe("word_aligner").module, "lexicon"
+    )
 
 
 def test_a_backslash_that_weasel_misread_is_named(run_project):

@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from typer.testing import CliRunner
 
 from spacy_wordalign import Record, WordAlignment, read_records
+from spacy_wordalign.cli import app
 from spacy_wordalign.formats.reading import PairInput
 from spacy_wordalign.tasks.editor import editor_page
 from spacy_wordalign.training.prepare import read_gold
@@ -104,6 +106,12 @@ def test_words_stay_text_and_nothing_is_fetched(edit, editor):
     editor.press(Keys.ENTER)
     (record,) = read_records(editor.download())
     assert (record.source, record.target) == (tuple(words), ("&amp;", "\\", "\u2028"))
+
+
+@pytest.mark.parametrize("options", [["--view", "matrix"], ["--format", "svg"], ["--gold", "x"]])
+def test_options_that_the_editor_would_ignore_are_refused(options):
+    result = CliRunner().invoke(app, ["show", "pairs.txt", "--edit", *options])
+    assert result.exit_code == 1 and "--edit writes HTML" in result.output
 
 
 def test_there_must_be_something_to_correct():
