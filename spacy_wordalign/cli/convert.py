@@ -1,7 +1,8 @@
 """`wordalign convert`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
 from typer import Argument
 
@@ -36,6 +37,10 @@ def convert(
         records = _losing_nothing(records, format, output)
     else:
         guard_outputs([output], pairs.paths)
+    if format == "tmx":  # a tokenizer keeps only the `pt` of `pt-BR`
+        tags = {"source_lang": pairs.source_lang, "target_lang": pairs.target_lang}
+        given: dict[str, Any] = {name: tag for name, tag in tags.items() if tag}
+        records = (replace(record, **given) for record in records)
     skipped = Skipped()
     write_records(output, skipped.watch(records), format=format)
     skipped.report()

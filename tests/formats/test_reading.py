@@ -20,22 +20,6 @@ TMX = """<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE tmx SYSTEM "tmx14.
 </body></tmx>"""
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, links=None, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        if links is not None:
-            options["links_path"] = tmp_path / "links"
-            options["links_path"].write_text(links)
-        return list(read_records(tmp_path / name, **options))
-
-    return read
-
-
-def texts(records):
-    return [(" ".join(record.source), " ".join(record.target)) for record in records]
-
-
 SAME_PAIRS = {
     "bom.txt": BITEXT.encode("utf-8-sig"),
     "crlf.txt": BITEXT.replace("\n", "\r\n"),
@@ -60,7 +44,7 @@ SAME_PAIRS = {
 
 
 @pytest.mark.parametrize("name", SAME_PAIRS)
-def test_untidy_files_give_the_same_pairs(read, name):
+def test_untidy_files_give_the_same_pairs(read, texts, name):
     assert texts(read(name, SAME_PAIRS[name])) == PAIRS
 
 
@@ -70,11 +54,11 @@ def test_only_ascii_blanks_split_and_only_line_feeds_end(read):
     assert record.target == ("10\u00a0km",)
 
 
-def test_empty_rows_and_sides_keep_their_places(read):
+def test_empty_rows_and_sides_keep_their_places(read, texts):
     assert texts(read("a.txt", "\n||| b\na |||\n")) == [("", ""), ("", "b"), ("a", "")]
 
 
-def test_columns_are_chosen_by_name_or_number(read):
+def test_columns_are_chosen_by_name_or_number(read, texts):
     table = "key,en,de,fr\n7,cat,Katze,chat\n"
     for columns in (("fr", "en"), ("4", "2")):
         (record,) = read("a.csv", table, columns=columns)
@@ -100,7 +84,7 @@ def test_gold_keeps_sure_and_possible_apart(read, name, content, options):
     assert record.alignment.source_length == 2
 
 
-def test_alibi(tmp_path):
+def test_alibi(tmp_path, texts):
     (tmp_path / "story").mkdir()
     for name, text in {
         "Chat_sents": "le chat",
@@ -141,7 +125,7 @@ def test_mistakes_name_their_place_and_cause(read, name, content, options, messa
         read(name, content, **options)
 
 
-def test_skipping_keeps_a_record_for_the_bad_line(read):
+def test_skipping_keeps_a_record_for_the_bad_line(read, texts):
     records = read("a.txt", b"a ||| b\n\xff\nc ||| d\n", on_error="skip")
     assert texts(records) == [("a", "b"), ("", ""), ("c", "d")]
     assert [bool(record.error) for record in records] == [False, True, False]

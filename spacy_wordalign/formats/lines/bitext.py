@@ -14,7 +14,7 @@ _TIGHT_SEPARATOR = re.compile(r"(?<!\|)\|\|\|(?!\|)")
 
 
 def read(source: Source) -> Iterator[Record]:
-    rows = [_fields(line) for line in source.head_lines()]
+    rows = [_TIGHT_SEPARATOR.split(line) for line in source.head_lines()]
     thirds = [split_scores(row[2])[0] for row in rows if len(row) > 2]
     if 2 * len(thirds) > len(rows) and _mostly_links(thirds):
         return numbering.records(source, partial(_parse_linked, tab=False))
@@ -58,6 +58,8 @@ def _parse_linked(line: str, place: str, *, tab: bool) -> Record:
         return _parse(line, place)
     if tab:
         fields[1:2] = fields[1].split("\t", 1)
+    elif len(fields) == 2:
+        fields = _TIGHT_SEPARATOR.split(line)
     links, scores = split_scores("|||".join(fields[2:]))
     return Record.from_text(
         fields[0].strip(BLANKS),

@@ -13,6 +13,8 @@ from .column_names import plain
 Rows = Sequence[Sequence[str]]
 
 _ROLES = ("source", "target", "links", "possible")
+# Indonesian and Norwegian, or what people call a column of numbers.
+_ALSO_NUMBERS = ("id", "no")
 _IDENTIFIER = re.compile(r"[\w.:/#-]*?[0-9]+|https?://\S+")
 
 
@@ -103,8 +105,8 @@ def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> l
     sides = {k: side for k, name in enumerate(names) if (side := known.side_of(name))}
     texts = {k: side for k, side in sides.items() if not side.is_about_text}
     languages = _languages(cells)
-    if len(languages) > 2:  # `id` and `no` are also what people call a column of numbers
-        languages = [k for k in languages if not _is_label(names[k], values[k])]
+    if len(languages) > 2:
+        languages = [k for k in languages if names[k] not in _ALSO_NUMBERS or _is_prose(values[k])]
     choices = _pairs(texts)
     if len(languages) > 2 and not choices:
         raise _ask("the header names more than two languages", cells)
@@ -125,9 +127,9 @@ def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> l
         column = values[k]
         is_terse = column and not any(" " in value for value in column)
         repeats = 3 * len(set(column)) <= len(column)
-        in_doubt = rivals or (names[k] in ("id", "no") and _is_prose(values[sum(choice) - k]))
+        in_doubt = rivals or (names[k] in _ALSO_NUMBERS and _is_prose(values[sum(choice) - k]))
         if column and (
-            (in_doubt and _is_label("", column)) or (is_outdone and (is_terse or repeats))
+            (in_doubt and _is_label(column)) or (is_outdone and (is_terse or repeats))
         ):
             raise _ask(
                 f"the column {cells[k]} holds {excerpt(column[0])}, which may not be text", cells
@@ -165,14 +167,13 @@ def _has_links(name: str, values: list[str]) -> bool:
     return name.endswith(("links", "alignment", "alignments")) and "://" not in values[0]
 
 
-def _is_label(name: str, values: list[str]) -> bool:
-    if name == "id" and not values:
-        return True
-    tests = (_IDENTIFIER.fullmatch, lambda value: known.is_language(plain(value)))
-    is_code = len(set(values)) <= max(1, len(values) // 3) and all(
-        map(known.is_language_code, values)
+def _is_label(values: list[str]) -> bool:
+    """Whether a column holds numbers, identifiers or languages. `cat` alone is no language."""
+    return bool(values) and (
+        all(map(_IDENTIFIER.fullmatch, values))
+        or all(known.is_language(plain(value)) for value in values)
+        or (3 * len(set(values)) <= len(values) and all(map(known.is_language_code, values)))
     )
-    return bool(values) and (is_code or any(all(map(test, values)) for test in tests))
 
 
 def _is_prose(values: list[str]) -> bool:

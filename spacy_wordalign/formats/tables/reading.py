@@ -167,9 +167,15 @@ def _record(
         return Record(place=place)
     needed = max(layout.source, layout.target) + 1
     if len(cells) < needed:
+        is_wrapped = delimiter == "tab" and cells[-1].count('"') % 2
+        cause = (
+            "if a quoted cell spans lines, pass --input-format csv"
+            if is_wrapped
+            else "is it a title row, or split by another --delimiter?"
+        )
         raise ValueError(
             f"expected {needed} {delimiter}-separated columns, found {len(cells)} in "
-            f"{excerpt(cells[0])}; is it a title row, or split by another --delimiter?"
+            f"{excerpt(cells[0])}; {cause}"
         )
     if "".join(cells[layout.width :]).strip():
         raise ValueError(
