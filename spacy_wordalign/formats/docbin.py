@@ -14,11 +14,22 @@ from .source import Source
 
 
 def read(source: Source) -> Iterator[Record]:
+    for doc, place in read_docs(source):
+        try:
+            yield _record(doc, place)
+        except ValueError as error:  # stored links are only decoded when they are asked for
+            yield Record(place=place, error=str(error))
+
+
+def read_docs(source: Source) -> Iterator[tuple[Doc, str]]:
+    """Each Doc, with its place."""
+    if not source.head.startswith(b"x"):  # as every zlib stream does
+        raise InputError(f"{source.name} is not a readable .spacy file (it is not zlib data)")
     data = source.binary.read()
     try:
         docs = DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
         for number, doc in enumerate(docs, 1):
-            yield _record(doc, f"{source.name}, document {number}")
+            yield doc, f"{source.name}, document {number}"
     except Exception as error:  # zlib, msgpack, NumPy and spaCy each have their own
         raise InputError(f"{source.name} is not a readable .spacy file ({error})") from None
 

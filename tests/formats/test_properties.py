@@ -106,9 +106,7 @@ FRAGMENTS = [
 BYTES = st.lists(st.sampled_from(FRAGMENTS) | st.binary(max_size=4), max_size=12).map(b"".join)
 
 
-@pytest.mark.parametrize(
-    "format", [None, *(name for name in READABLE if name not in ("alibi", "xliff", "po"))]
-)
+@pytest.mark.parametrize("format", [None, *(name for name in READABLE if name != "alibi")])
 @seeded
 @given(data=BYTES | BYTES.map(gzip.compress), on_error=st.sampled_from(["stop", "skip"]))
 def test_no_bytes_crash_a_reader(tmp_path, format, data, on_error):

@@ -7,9 +7,8 @@ import zipfile
 import pytest
 
 from spacy_wordalign.errors import InputError
-from spacy_wordalign.formats import source
+from spacy_wordalign.formats import source, xml_stream
 from spacy_wordalign.formats.tables import rows
-from spacy_wordalign.formats.tmx import reading as tmx
 
 SRT = "1\n00:00:01,000 --> 00:00:03,000\nGood night.\n"
 
@@ -67,7 +66,7 @@ def test_other_kinds_are_never_read_as_lines(read, name, content, kind, target):
 
 @pytest.fixture
 def small_limit(monkeypatch):
-    for module in (source, rows, tmx):
+    for module in (source, rows, xml_stream):
         monkeypatch.setattr(module, "MAX_RECORD", 100_000)
 
 

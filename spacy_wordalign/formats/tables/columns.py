@@ -13,6 +13,7 @@ from .column_names import plain
 Rows = Sequence[Sequence[str]]
 
 _ROLES = ("source", "target", "links", "possible")
+_LONGEST_NAME = 200
 # Indonesian and Norwegian, or what people call a column of numbers.
 _ALSO_NUMBERS = ("id", "no")
 _IDENTIFIER = re.compile(r"[\w.:/#-]*?[0-9]+|https?://\S+")
@@ -34,16 +35,20 @@ MULTIMWA = Layout(1, 3, 7, 8, width=11)
 
 
 def could_be_header(cells: Sequence[str]) -> bool:
-    if max(map(len, cells), default=0) > 200:
+    if names_sides(cells):
+        return True
+    names = {plain(cell) for cell in cells if len(cell) <= _LONGEST_NAME}
+    return len(cells) > 2 and sum(map(known.is_known, names)) > 1
+
+
+def names_sides(cells: Sequence[str]) -> bool:
+    """Whether two of the cells are names for the source, the target or the links."""
+    if max(map(len, cells), default=0) > _LONGEST_NAME:
         return False
     names = [plain(cell) for cell in cells]
     sides = {side.index for side in map(known.side_of, names) if side}
     has_links = any(map(known.LINKS.fullmatch, names))
-    return (
-        len(sides) + has_links > 1
-        or len({names[k] for k in _languages(cells)}) > 1
-        or (len(cells) > 2 and len(set(filter(known.is_known, names))) > 1)
-    )
+    return len(sides) + has_links > 1 or len({names[k] for k in _languages(cells)}) > 1
 
 
 def header_layout(cells: Sequence[str], rows: Rows, columns: Sequence[str] = ()) -> Layout | None:
@@ -105,9 +110,9 @@ def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> l
     sides = {k: side for k, name in enumerate(names) if (side := known.side_of(name))}
     texts = {k: side for k, side in sides.items() if not side.is_about_text}
     languages = _languages(cells)
-    if len(languages) > 2:
-        languages = [k for k in languages if names[k] not in _ALSO_NUMBERS or _is_prose(values[k])]
     choices = _pairs(texts)
+    if len(languages) > 2 or choices:
+        languages = [k for k in languages if names[k] not in _ALSO_NUMBERS or _is_prose(values[k])]
     if len(languages) > 2 and not choices:
         raise _ask("the header names more than two languages", cells)
     if len(languages) == 2 and (not choices or all(values[k] for k in languages)):
@@ -128,9 +133,7 @@ def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> l
         is_terse = column and not any(" " in value for value in column)
         repeats = 3 * len(set(column)) <= len(column)
         in_doubt = rivals or (names[k] in _ALSO_NUMBERS and _is_prose(values[sum(choice) - k]))
-        if column and (
-            (in_doubt and _is_label(column)) or (is_outdone and (is_terse or repeats))
-        ):
+        if column and ((in_doubt and _is_label(column)) or (is_outdone and (is_terse or repeats))):
             raise _ask(
                 f"the column {cells[k]} holds {excerpt(column[0])}, which may not be text", cells
             )

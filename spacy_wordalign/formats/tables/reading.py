@@ -13,7 +13,7 @@ from ..lines.pharaoh import parse_links
 from ..record import BLANKS, Record, excerpt
 from ..source import MAX_RECORD, Source
 from .column_names import is_known, plain, side_of
-from .columns import Layout, data_layout, header_layout
+from .columns import Layout, data_layout, header_layout, names_sides
 from .delimiters import NAMES, find_delimiter
 from .rows import Row, csv_rows, tab_rows
 
@@ -103,6 +103,8 @@ def _layout(
         widest = max(filled[:_TITLE_ROWS], key=lambda k: _filled(rows[k]))
         is_plain = sum(bool(side_of(plain(cell))) for cell in rows[widest]) > 1
         for top in dict.fromkeys([filled[0], widest if is_plain else filled[0]]):
+            if header and not columns and not names_sides(rows[top]):
+                continue
             if layout := header_layout(rows[top], rows[top + 1 :], columns):
                 return layout, top + 1
         if header:

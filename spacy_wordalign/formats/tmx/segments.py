@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from ..record import BLANKS
+from ..xml_stream import local_name
 
 _NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut"}
 _BREAK_TYPE = re.compile(r"(?i)(?:x-)?(?:[lpc]b|br|tab|(?:line|page|column)?[-_ ]?break)")
@@ -26,7 +27,7 @@ def text_of(segment: Element) -> str:
         if not isinstance(piece, str):
             code = "".join(piece.itertext())
             always |= bool(_BREAK_TYPE.fullmatch(piece.get("type", "")) or _BREAK_CODE.search(code))
-            between_words |= tag_of(piece) == "ph" and not _INSIDE_A_WORD.fullmatch(code)
+            between_words |= local_name(piece) == "ph" and not _INSIDE_A_WORD.fullmatch(code)
         elif piece:
             last, first = parts[-1][-1] if parts else " ", piece[0]
             parted = always or (between_words and _ENDS_A_WORD.match(last) and first.isalnum())
@@ -39,7 +40,7 @@ def codes_of(segment: Element) -> tuple[str, ...]:
     """Each code as the original file had it, without any translated text inside it."""
     codes = (piece for piece in _pieces(segment) if not isinstance(piece, str))
     return tuple(
-        "".join([code.text or "", *(sub.tail or "" for sub in code)]) or f"<{tag_of(code)}/>"
+        "".join([code.text or "", *(sub.tail or "" for sub in code)]) or f"<{local_name(code)}/>"
         for code in codes
     )
 
@@ -47,9 +48,5 @@ def codes_of(segment: Element) -> tuple[str, ...]:
 def _pieces(element: Element) -> Iterator[str | Element]:
     yield element.text or ""
     for child in element:
-        yield from [child] if tag_of(child) in _NATIVE_CODE else _pieces(child)
+        yield from [child] if local_name(child) in _NATIVE_CODE else _pieces(child)
         yield child.tail or ""
-
-
-def tag_of(element: Element) -> str:
-    return element.tag.rpartition("}")[2]

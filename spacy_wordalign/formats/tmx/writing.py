@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ...errors import InputError
 from ..record import Record
-from .reading import LANG, NOT_XML
+from ..xml_stream import NOT_XML, XML_LANG
 
 
 def write(records: Iterable[Record], sink: BinaryIO) -> None:
@@ -48,7 +48,7 @@ def _unit(record: Record, file_lang: str | None) -> Element:
         SubElement(unit, "prop", type=f"x-{name}").text = text
     for side in ("source", "target"):
         if words := getattr(record, side):
-            variant = SubElement(unit, "tuv", {LANG: _language(record, side)})
+            variant = SubElement(unit, "tuv", {XML_LANG: _language(record, side)})
             SubElement(variant, "seg").text = getattr(record, f"{side}_text") or " ".join(words)
     return unit
 
