@@ -19,6 +19,7 @@ _FEWEST_LONG_WORDS = 60
 _MOSTLY_UNKNOWN = 0.5
 _FEWEST_WORDS = 4
 _WORDS_TO_SAMPLE = 200
+_PAIRS_TO_SAMPLE = 256
 # Counting starts again after this many long words, because a corpus may change language.
 _WINDOW = 20_000
 
@@ -38,8 +39,9 @@ Coverage = tuple[SideCoverage, SideCoverage]
 
 
 def count_coverage(alignments: Sequence[WordAlignment], unknown_share: UnknownShare) -> Coverage:
-    """Count over the alignments that know their words and have some on both sides."""
-    pairs = [(a.words, a.triples) for a in alignments if a.words and all(a.words)]
+    """Count over a sample of the alignments that know their words and have some on both sides."""
+    spread = alignments[:: max(1, len(alignments) // _PAIRS_TO_SAMPLE)]
+    pairs = [(a.words, a.triples) for a in spread if a.words and all(a.words)]
 
     def count(side: int) -> SideCoverage:
         long = linked = 0

@@ -1,5 +1,6 @@
 """One run of the aligner over a corpus: read, share out, align, write."""
 
+import gc
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -76,6 +77,8 @@ def align_corpus(
         try:
             with bar, closing(engine(prepared(), settings)) as results:
                 for chunk, (links, coverage, provenance) in results:
+                    if outputs.records == before:  # or full collections walk all that is loaded
+                        gc.freeze()
                     outputs.write(with_links(chunk, links), fingerprints.popleft(), provenance)
                     watch.add(coverage, chunk[-1].place)
                     for record in chunk:
@@ -87,6 +90,8 @@ def align_corpus(
                 message = f"stopped after {outputs.records:,} lines; add --resume to continue"
                 warnings.warn(message, stacklevel=2)
             raise
+        finally:
+            gc.unfreeze()
     return outputs.skipped
 
 

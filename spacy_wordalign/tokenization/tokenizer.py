@@ -30,6 +30,7 @@ _PACKAGES = {
 # spaCy's rules take quadratic time over text with no space, so they get a long run in parts.
 _LONG_RUN = re.compile(r"(?<!\S)\S{500,}")
 _PART = regex.compile(r"\w{60,}|\X{1,60}(?:(?<!\w)|(?!\w))|\X")
+_SPAN = ["IDX", "LENGTH"]
 _SUDACHI_BYTES = 49_149
 _SUDACHI_PART = re.compile(r".{1,12000}(?:[。\s]|\Z)|.{1,12000}", re.DOTALL)
 _URL = re.compile(r"https?://[\w.-]+/[!-~]{,4000}[A-Za-z0-9]{2}[=/]{,3}")
@@ -92,6 +93,10 @@ class Tokenizer:
     def by_icu(self) -> bool:
         return self._nlp is None
 
+    @property
+    def _by_rules(self) -> bool:
+        return self._nlp is not None and hasattr(self._nlp.tokenizer, "suffix_search")
+
     def __getstate__(self) -> dict[str, Any]:
         # Sudachi and MeCab cannot be pickled, and a copy need not repeat the notice.
         return vars(self) if self._borrowed else vars(self) | {"_nlp": None, "vocab": None}
@@ -134,10 +139,9 @@ class Tokenizer:
 
     def _cuts(self, text: str) -> list[int]:
         """Where to divide a text that the tokenizer would refuse, or take very long over."""
-        assert self._nlp is not None
         if self.lang == "ja" and len(text.encode()) > _SUDACHI_BYTES:
             return [part.end() for part in _SUDACHI_PART.finditer(text)]
-        if len(text) < 500 or not hasattr(self._nlp.tokenizer, "suffix_search"):
+        if len(text) < 500 or not self._by_rules:
             return []
         runs = [run for run in _LONG_RUN.finditer(text) if not _URL.fullmatch(run[0])]
         return [part.end() for run in runs for part in _PART.finditer(text, *run.span())]
@@ -146,7 +150,12 @@ class Tokenizer:
         assert self._nlp is not None
         offsets = []
         for start, end in pairwise([0, *self._cuts(text), len(text)]):
-            for token in self._nlp.tokenizer(text[start:end]):
+            doc = self._nlp.tokenizer(text[start:end])
+            if self._by_rules:  # these keep the text
+                spans = [(start + a, start + a + n) for a, n in doc.to_array(_SPAN).tolist()]
+                offsets += [(a, b) for a, b in spans if not text[a:b].isspace()]
+                continue
+            for token in doc:
                 # Searched for, because some tokenizers change whitespace.
                 if not (word := token.text).isspace():
                     if (found := text.find(word, start, end)) < 0:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import multiprocessing
 import os
 import signal
@@ -94,7 +95,9 @@ def _worker() -> Worker:
 
     settings = _process["settings"]
     device = device_for(settings.device, _process["rank"], torch.cuda.device_count())
-    return Worker(replace(settings, device=device))
+    worker = Worker(replace(settings, device=device))
+    gc.freeze()  # or each full collection walks through all of torch and spaCy
+    return worker
 
 
 def _align(pairs: Pairs) -> Result:
