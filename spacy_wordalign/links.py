@@ -225,7 +225,9 @@ class WordAlignment(Sequence[Link]):
 
     def _extent(self, side: int) -> int:
         length = self._lengths[side]
-        return 1 + max((p[side] for p in self._links), default=-1) if length is None else length
+        if length is not None:
+            return length
+        return 1 + max((int(link[side]) for link in self._links), default=-1)
 
     def _unaligned(self, side: int) -> tuple[int, ...]:
         linked = {link[side] for link in self._links}

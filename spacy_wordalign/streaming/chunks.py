@@ -25,8 +25,8 @@ _PAIRS_PER_GPU_CHUNK = 4096
 _WORDS_PER_CHUNK = 50_000
 
 
-def chunk_size_for(preset: str | None) -> int:
-    return _PAIRS_PER_INSTANT_CHUNK if preset == "instant" else PAIRS_PER_CHUNK
+def chunk_size_for(*, instant: bool) -> int:
+    return _PAIRS_PER_INSTANT_CHUNK if instant else PAIRS_PER_CHUNK
 
 
 def chunked(records: Iterable[Record], size: int = PAIRS_PER_CHUNK) -> Iterator[Chunk]:

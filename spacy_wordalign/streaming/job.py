@@ -43,7 +43,7 @@ def align_corpus(
     """Align `pairs` into `destinations`, and return how many lines were skipped."""
     inputs = [*pairs.paths, settings.preset, settings.pipeline]
     guard_outputs([path for path, _ in destinations], inputs)
-    size = chunk_size or chunk_size_for(settings.preset)
+    size = chunk_size or chunk_size_for(instant=settings.is_instant)
     tokenize = PairTokenizer(pairs.source_lang, pairs.target_lang)
     chunks, total = _select(pairs, size, shard)
     # A job may come back on another kind of machine. Outputs checks the resolved precision.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +42,15 @@ class AlignerSettings:
 
         return find_device("auto").type != "cpu"
 
+    @property
+    def is_instant(self) -> bool:
+        """Whether the preset is `instant`, or a file that was trained or adapted from it."""
+        if not (self.preset and self.preset.endswith(".safetensors") and isfile(self.preset)):
+            return self.preset == "instant"
+        from ..presets import read_blueprint
+
+        return read_blueprint(Path(self.preset)).architecture == "instant"
+
     def load_pipeline(self, lang: str | None = None, target_lang: str | None = None) -> "Language":
         """A pipeline with the aligner in it. The tag `lang` replaces a saved one's language."""
         import spacy
@@ -61,6 +71,10 @@ class AlignerSettings:
             nlp = blank(lang) if lang else spacy.blank("xx")
             nlp.add_pipe(_FACTORY, config=config)
             return nlp
+        if self.device:  # a saved pipeline would fall back to the CPU
+            from ..nn.devices import find_device
+
+            find_device(self.device)
         name, others = _components(self.pipeline)
         saved = spacy.load(self.pipeline, exclude=others, config={"components": {name: config}})
         if lang in (None, saved.lang):

@@ -30,7 +30,7 @@ _PACKAGES = {
 # spaCy's rules take quadratic time over text with no space, so they get a long run in parts.
 _LONG_RUN = re.compile(r"(?<!\S)\S{500,}")
 _PART = regex.compile(r"\w{60,}|\X{1,60}(?:(?<!\w)|(?!\w))|\X")
-_SPAN = ["IDX", "LENGTH"]
+_SPAN: list[int | str] = ["IDX", "LENGTH"]
 _SUDACHI_BYTES = 49_149
 _SUDACHI_PART = re.compile(r".{1,12000}(?:[。\s]|\Z)|.{1,12000}", re.DOTALL)
 _URL = re.compile(r"https?://[\w.-]+/[!-~]{,4000}[A-Za-z0-9]{2}[=/]{,3}")

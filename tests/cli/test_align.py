@@ -64,6 +64,12 @@ def test_decomposed_accents_give_the_same_scores(run):
     assert float(first) == pytest.approx(float(second), abs=1e-5)
 
 
+def test_raw_text_in_a_language_that_spacy_lacks(run):
+    result = run("align -f words --target-lang khm --batch-pieces 8", "cat ||| ស្រឡាញ់ឆ្មា\n" * 2)
+    assert result.stdout == "cat<sep>ស្រឡាញ់ cat<sep>ឆ្មា\n" * 2
+    assert result.stderr.count("ICU") == 1
+
+
 def test_spacy_output(run):
     run("align -o out.spacy", "a ||| b c\n\n")
     assert [r.alignment.to_pharaoh() for r in read_records("out.spacy")] == ["0-0 0-1", ""]
@@ -79,6 +85,7 @@ def test_spacy_output(run):
         ("align good -o out --preset fast", "not both"),
         ("align good -o out --source-lang klingon", "no language"),
         ("align good -o out --device abacus", "abacus"),
+        ("align good -o out --device cuda:99", "no such device"),
         ("align good -o out --shard 0/2", "from 1 to n"),
         ("align good --resume", "needs --output"),
         ("align out -o out", "already an input"),

@@ -28,8 +28,7 @@ class Worker:
 
     def __init__(self, settings: AlignerSettings, threads: int | None = None) -> None:
         self._aligner = settings.load(threads=threads)
-        if hasattr(self._aligner, "coverage"):
-            self._aligner.coverage.active = False
+        self._aligner.coverage.active = False
         self._provenance = _provenance(self._aligner)
 
     def align(self, pairs: Pairs) -> Result:
@@ -71,11 +70,8 @@ def _provenance(aligner: "WordAligner") -> dict[str, str]:
     shim = shim_of(aligner.model)
     digest = hashlib.sha256(repr((shim.blueprint.to_dict(), aligner.threshold)).encode())
     for _, weight in sorted(aligner.module.preset_state().items()):
-        digest.update(weight.cpu().float().contiguous().numpy())
-    return {
-        "weights": digest.hexdigest(),
-        "precision": getattr(shim, "resolved_precision", "float32"),
-    }
+        digest.update(weight.cpu().float().numpy().tobytes())
+    return {"weights": digest.hexdigest(), "precision": shim.resolved_precision}
 
 
 def _must_be_alignable(record: Record) -> Record:
