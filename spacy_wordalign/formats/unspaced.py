@@ -27,19 +27,32 @@ def warn_if_unspaced(records: Iterable[Record], sides: set[str]) -> Iterator[Rec
     """Pass records through. A side that is warned of is removed from `sides`."""
     for record in records:
         for side in sorted(sides):
-            if not (word := _unspaced(getattr(record, side))):
-                continue
-            tag = _language(word)
-            # A long word from the language's own tokenizer is just a long word.
-            if not getattr(record, f"{side}_tokenized") or getattr(record, f"{side}_lang") != tag:
+            if problem := _problem(record, side):
                 sides.remove(side)
-                warnings.warn(
-                    f"{record.place}: {excerpt(word)} is one token in a script with no spaces. "
-                    f"To tokenise it, name its language, as in --{side}-lang {tag}",
-                    InputWarning,
-                    stacklevel=2,
-                )
+                warnings.warn(f"{record.place}: {problem}", InputWarning, stacklevel=2)
         yield record
+
+
+def _problem(record: Record, side: str) -> str | None:
+    words = getattr(record, side)
+    if word := _unspaced(words):
+        tag = _language(word)
+        # A long word from the language's own tokenizer is just a long word.
+        if not getattr(record, f"{side}_tokenized") or getattr(record, f"{side}_lang") != tag:
+            return (
+                f"{excerpt(word)} is one token in a script with no spaces. "
+                f"To tokenise it, name its language, as in --{side}-lang {tag}"
+            )
+    elif len(words) == 1 and sum(map(_is_word, words[0].split())) > 2:
+        return (
+            f"{excerpt(words[0])} is one token, because its spaces are no-break or other Unicode "
+            f"spaces. To tokenise it, name its language with --{side}-lang"
+        )
+    return None
+
+
+def _is_word(text: str) -> bool:
+    return not text.isdigit()  # "1 000 000" is one number
 
 
 def _unspaced(words: Sequence[str]) -> str | None:

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from ..errors import InputError
 from ..formats import read_records, write_records
 from ..formats.sink import beside, is_compressed, is_stream, open_sink, put_in_place, replacing
+from ..formats.tables.writing import Columns
 from ..formats.writing import LINE_FOR_LINE, render
 from .chunks import Chunk, lines_of
 
@@ -24,6 +25,14 @@ _AGAIN = "run without --resume to start again"
 class Destination(NamedTuple):
     path: str
     format: str
+
+    @property
+    def paths(self) -> list[str]:
+        """The output and its working files."""
+        if is_stream(self.path):
+            return [self.path]
+        stem = f"{os.path.realpath(self.path)}.partial"
+        return [self.path, stem, f"{stem}.json", f"{stem}.lock"]
 
 
 class Outputs:
@@ -39,6 +48,7 @@ class Outputs:
         self.resumable = not any(is_stream(path) for path, _ in destinations)
         self.records = self.skipped = 0
         self._pairs = 0
+        self._columns: Columns | None = None
         self._provenance: dict[str, str] = {}
         self._resumed = False
         self._digest = hashlib.sha256()
@@ -91,6 +101,7 @@ class Outputs:
         if changed := [key for key, value in self._settings.items() if old.get(key) != value]:
             raise InputError(f"the interrupted run had different {', '.join(changed)}; {_AGAIN}")
         while self.records < done and (chunk := next(chunks, None)):
+            self._columns = self._columns or Columns.of(chunk[:100], links=True)
             self._count(chunk, fingerprint(chunk))
         if self._digest.hexdigest() != digest:
             raise InputError(f"the input has changed since the interrupted run; {_AGAIN}")
@@ -101,12 +112,13 @@ class Outputs:
 
     def write(self, chunk: Chunk, input_fingerprint: bytes, provenance: dict[str, str]) -> None:
         self._check_provenance(chunk, provenance)
+        self._columns = self._columns or Columns.of(chunk[:100], links=True)
         for (_, format), file in zip(self._destinations, self._files, strict=True):
             # A DocBin cannot be appended to, so it is gathered as JSONL.
             format = "jsonl" if format == "spacy" else format
             records = [r for r in chunk if format in LINE_FOR_LINE or not r.heading]
             numbered = enumerate(records, self._pairs + 1)
-            file.write(b"".join(render(record, format, number) for number, record in numbered))
+            file.write(b"".join(render(r, format, number, self._columns) for number, r in numbered))
             file.flush()
         self._count(chunk, input_fingerprint)
         self.skipped += sum(bool(record.error) for record in chunk)

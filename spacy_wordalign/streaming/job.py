@@ -42,7 +42,7 @@ def align_corpus(
 ) -> int:
     """Align `pairs` into `destinations`, and return how many lines were skipped."""
     inputs = [*pairs.paths, settings.preset, settings.pipeline]
-    guard_outputs([path for path, _ in destinations], inputs)
+    guard_outputs([path for destination in destinations for path in destination.paths], inputs)
     size = chunk_size or chunk_size_for(instant=settings.is_instant)
     tokenize = PairTokenizer(pairs.source_lang, pairs.target_lang)
     chunks, total = _select(pairs, size, shard)
@@ -104,8 +104,6 @@ def _select(pairs: PairInput, size: int, shard: Shard | None) -> tuple[Iterator[
     def read() -> Iterator[Chunk]:
         return chunked((_checked(record, pairs) for record in pairs.read_unchecked()), size)
 
-    if list(map(str, pairs.paths)).count("-") > 1:
-        raise InputError("only one of the files can be standard input")
     if any(map(is_stream, pairs.paths)):
         if shard:
             raise InputError("--shard has to count the lines, so it needs a file, not a pipe")

@@ -10,7 +10,6 @@ Offsets = list[tuple[int, int]]
 
 # Khmer, Lao, Thai and Burmese often have a zero-width space between words.
 _VISIBLE = re.compile(r"[^\s\u200b\ufeff]+")
-_LINE_BREAK = re.compile("[\r\n]")
 
 
 def word_offsets(text: str, lang: str) -> Offsets:
@@ -21,16 +20,15 @@ def word_offsets(text: str, lang: str) -> Offsets:
     ]
 
 
-def sentence_offsets(text: str, tag: str | None = None, *, wrapped: bool = False) -> Offsets:
+def sentence_offsets(text: str, tag: str | None = None) -> Offsets:
     """Each sentence's `(start, end)` in characters, without the whitespace around it.
 
-    A line break ends a sentence, unless the text is `wrapped`.
+    A line break ends a sentence.
     """
     # With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
     locale = f"{language_of(tag or 'und')}@ss=standard"
     found = []
-    breaker = SentenceBreaker(_LINE_BREAK.sub(" ", text) if wrapped else text, locale)
-    for start, end in breaker.segments():
+    for start, end in SentenceBreaker(text, locale).segments():
         if sentence := text[start:end].strip():
             first = text.index(sentence[0], start)
             found.append((first, first + len(sentence)))

@@ -70,6 +70,17 @@ def test_raw_text_in_a_language_that_spacy_lacks(run):
     assert result.stderr.count("ICU") == 1
 
 
+def test_a_table_keeps_its_own_columns(run):
+    result = run("align table -f csv", table="source\ttarget\tnote\na\tb\tmine\n")
+    assert result.stdout == "source,target,links,note\na,b,0-0,mine\n"
+
+
+def test_an_input_is_never_a_working_file(run):
+    result = run("align out.partial -o out", **{"out.partial": "a ||| b\n"})
+    assert "already an input" in result.stderr
+    assert Path("out.partial").read_text() == "a ||| b\n"
+
+
 def test_spacy_output(run):
     run("align -o out.spacy", "a ||| b c\n\n")
     assert [r.alignment.to_pharaoh() for r in read_records("out.spacy")] == ["0-0 0-1", ""]

@@ -29,6 +29,13 @@ def test_an_unspaced_sentence_is_warned_of_once(text, lang):
     assert len(caught) == 1
 
 
+def test_a_sentence_of_no_break_spaces_is_warned_of_but_a_number_is_not():
+    record = Record.from_text("1\u00a0000\u00a0000", "un\u00a0chat\u00a0noir")
+    with pytest.warns(InputWarning, match="no-break.*--target-lang") as caught:
+        list(warn_if_unspaced([record] * 2, {"source", "target"}))
+    assert len(caught) == 1
+
+
 def test_segmented_text_is_not_warned_of():
     with warnings.catch_warnings(record=True, action="always") as caught:
         list(

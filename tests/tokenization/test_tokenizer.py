@@ -107,9 +107,8 @@ def test_the_vocabulary_stays_bounded(monkeypatch):
 
 def test_sentences():
     text = " Mr. Smith left.  He came\nback. 好。好"
-    found = [text[a:b] for a, b in sentence_offsets(text, "en-US", wrapped=True)]
-    assert found == ["Mr. Smith left.", "He came\nback.", "好。", "好"]
-    assert len(sentence_offsets(text, "en")) == 5
+    found = [text[a:b] for a, b in sentence_offsets(text, "en-US")]
+    assert found == ["Mr. Smith left.", "He came", "back.", "好。", "好"]
 
 
 @pytest.mark.filterwarnings("ignore:.*ICU")
