@@ -91,7 +91,7 @@ def test_spacy_output(run):
     [
         ("align bad -o out", "bad, line 2"),
         ("align long -o out", "long, line 1: a side has"),
-        ("align good bad -o out", "different lengths"),
+        ("align good bad -o out --from text", "different lengths"),
         ("align missing -o out", "cannot read missing"),
         ("align good -o out --preset fast", "not both"),
         ("align good -o out --source-lang klingon", "no language"),
