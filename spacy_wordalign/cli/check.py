@@ -92,7 +92,7 @@ def _tokenised(records: Iterable[Record], counts: Counter[str]) -> Iterator[Reco
     """Text with no links and no language is raw too. Untranslated units become empty records."""
     from ..formats.rawtext import PairTokenizer
 
-    tokenize = PairTokenizer(None, None, quiet=True)
+    tokenize = PairTokenizer(None, None)
     for record in records:
         if record.raw and not record.target and not record.codes[1]:
             counts["untranslated"] += 1

@@ -108,7 +108,7 @@ def _xml_units(data: bytes, name: str, format: str, source_lang: str | None) -> 
     events = iterparse(io.BytesIO(data), events=("start", "end"), parser=tree.parser)
     found = xliff.segments(events, name) if format == "xliff" else _tmx(events, name, source_lang)
     for id, place, source, target, *langs, locked in found:
-        if not len(source):
+        if not len(source) or (locked and target is None):
             continue
         markup = data[slice(*content(source))].decode()
         text, span, state = "", (0, 0), "untranslated"

@@ -23,8 +23,9 @@ def folded(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def spellings(number: int, lang: str) -> frozenset[str]:
-    """Cardinals and ordinals. ICU answers in English for a language that it cannot spell."""
-    return frozenset(folded(form.format({"n": number})) for form in _spellers(lang))
+    """Cardinals and ordinals. For a language that it cannot spell, ICU uses English or digits."""
+    words = (folded(form.format({"n": number})) for form in _spellers(lang))
+    return frozenset(word for word in words if not regex.search(r"\d", word))
 
 
 @lru_cache(maxsize=64)

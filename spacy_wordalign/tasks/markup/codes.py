@@ -9,6 +9,7 @@ from .placeholders import find_placeholders
 _STARTS = {"bpt": "ept", "bx": "ex", "sc": "ec", "sm": "em"}
 _CODE_ATTRIBUTES = {"id", "x", "type", "ctype", "assoc", "pos"}
 _DITA_ATTRIBUTES = {"class", "conref", "conkeyref", "keyref", "outputclass", "props", "audience"}
+_FORMATTING = re.compile(r"&[lg]t;|<!\[CDATA|\\[a-z]|>[^<]*>")  # in the original format
 _LOOKS_LIKE_CODE = re.compile(r"\s*(?:[<{\\]|&#?\w+;\s*$)")
 
 
@@ -33,10 +34,15 @@ def holds_code(element: Element, texts: list[str], native_codes: bool | None) ->
 
 def is_variable(element: Element) -> bool:
     """Whether an empty tag stands for something that a translation may move past another."""
+    if element.name not in ("x", "ph") and not element.name.isdigit():
+        return False
     attributes = element.attributes
-    return (element.name in ("x", "ph") or element.name.isdigit()) and attributes.get(
-        "canreorder", "yes"
-    ) == "yes"
+    kinds = {attributes.get("ctype"), attributes.get("type")}
+    return (
+        attributes.get("canreorder", "yes") == "yes"
+        and kinds.isdisjoint(("lb", "pb", "cb", "fmt"))
+        and not _FORMATTING.search(element.opening)
+    )
 
 
 def pairs_among(elements: list[Element]) -> dict[Element, Element]:

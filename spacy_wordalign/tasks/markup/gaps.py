@@ -12,7 +12,6 @@ from .split_text import SplitText
 # How many words to each side are looked at. The limit keeps the work linear in the text's length.
 _REACH = 60
 _NEIGHBOURS = 4
-_VARIABLE_CROSSING = 0.15
 
 
 class Gap(NamedTuple):
@@ -42,10 +41,9 @@ class GapFinder:
     def best(self, i: int, cuts: Sequence[int], *, variable: bool = False) -> Gap:
         """Of the sorted `cuts`, the one for the gap before source word `i`.
 
-        Few links should cross the two gaps. A `variable` moves with its phrase, so for one that
-        counts for less than the links of the words beside it.
+        Few links should cross the two gaps. A `variable` moves with its phrase, so for one only
+        the links of the words beside it count.
         """
-        weight = _VARIABLE_CROSSING if variable else 1.0
         near = self.near(i)
         links = [
             [(k >= i, s) for k, s in self.index.by_target[j].items() if k in self.whole]
@@ -56,19 +54,23 @@ class GapFinder:
         crossings = list(accumulate(later, initial=earlier))
 
         def crossing(cut: int) -> float:
-            return weight * max(0.0, crossings[min(max(cut - near.start, 0), len(near))])
+            return max(0.0, crossings[min(max(cut - near.start, 0), len(near))])
 
-        def beside(cut: int) -> float:
+        def beside(cut: int) -> tuple[float, float]:
             rows = self.index.by_source
-            return rows[i - 1].get(cut - 1, 0.0) + rows[i].get(cut, 0.0)
+            return rows[i - 1].get(cut - 1, 0.0), rows[i].get(cut, 0.0)
 
         def cost(cut: int) -> tuple[float, float]:
-            fit = beside(cut) / 2 + self._spacing(i, cut)
-            return round(crossing(cut) - fit, 6), abs(cut - self._expected(i))
+            fit = sum(beside(cut)) / 2 + self._spacing(i, cut)
+            return round((0 if variable else crossing(cut)) - fit, 6), abs(cut - self._expected(i))
 
         first, last = bisect_left(cuts, near.start), bisect_left(cuts, near.stop)
         cut = min(cuts[max(0, first - 1) : last + 1], key=cost)
-        support = beside(cut) + max(0.0, self._spacing(i, cut))
+        if self._spacing(i, cut) > 0:
+            return Gap(cut, 0.9)
+        support = sum(beside(cut))
+        if variable:  # only both neighbours together pin it down
+            return Gap(cut, max(min(beside(cut)), support / 4))
         return Gap(cut, support / (support + crossing(cut) + 0.25))
 
     def _spacing(self, i: int, cut: int) -> float:

@@ -108,12 +108,17 @@ def test_numbers(source, target, links, expected):
         ("Hi %(user)s", "Hi", [("%(user)s", None)]),
         ("%s and %s", "%s and", [("%s", None)]),
         ("%s has %d", "%d has %s", [("%s", "%d"), ("%d", "%s")]),
+        ("Hi %user", "Hi %usager", [("%user", "%usager")]),
         ("Hi", "Hi %1", [(None, "%1")]),
         ("a <b>b</b>", "a <b>b", [("</b>", None)]),
     ],
 )
 def test_placeholders(source, target, expected):
     assert findings(source, target) == [("placeholder", *texts) for texts in expected]
+
+
+def test_digits_are_no_number_words_in_an_unknown_language():
+    assert findings("take 15 mg", "take 50 mg", "und", "15=50") == [("number", "15", "50")]
 
 
 KEPT, CLAUSE = "swallow tablets whole", "unless 2 doctors advise otherwise"

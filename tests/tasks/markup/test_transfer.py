@@ -91,6 +91,11 @@ def same_word(a, b):
             "<bx id=1 />a <bx id=2 />b<ex id=1 /> c<ex id=2 /> d",
         ),
         ("s a <x id=1 />b c <x id=2 />d e", "s c d a b e", "s c <x id=2 />d a <x id=1 />b e"),
+        (
+            "a <ph>&lt;i></ph>b c <ph>&lt;/i></ph>d",
+            "c d a b",
+            "c d a <ph>&lt;i></ph><ph>&lt;/i></ph>b",
+        ),
         ("<1/>a <0>b</0> <5> c", "b a c", "<1/><0>b</0> a c"),
         # HTML's optional end tags, but not at the cost of well-formed XML.
         ("<p>a<p>b", "a b", "<p>a <p>b"),
