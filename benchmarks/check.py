@@ -15,7 +15,7 @@ import unicodedata
 import regex
 from cached_aligner import DATA, parser, pipeline
 
-import spacy_wordalign
+from spacy_wordalign import pair
 from spacy_wordalign.tasks.check import check
 from spacy_wordalign.tokenization import Tokenizer
 
@@ -66,19 +66,19 @@ def trials(lang, dev, limit):
     english, other = lines("newstest2019-src.eng.txt"), lines(f"newstest2019-ref.{lang}.txt")
     left, right = Tokenizer("en"), Tokenizer(lang, quiet=True)
 
-    def pair(source, target):
-        return spacy_wordalign.pair(left.doc(source), right.doc(target))
+    def paired(source, target):
+        return pair(left.doc(source), right.doc(target))
 
     for k in chosen_lines(dev, lang, limit):
         source, target, dice = english[k], other[k], random.Random(f"{lang} {k}")
-        whole = pair(source, target)
+        whole = paired(source, target)
         yield "untouched", whole, whole, None
         if edit := without_clause(target, right, dice):
-            yield "omission", whole, pair(source, edit[0]), edit[1]
+            yield "omission", whole, paired(source, edit[0]), edit[1]
         for text, at in with_changed_numbers(target, dice):
-            yield "number", whole, pair(source, text), at
+            yield "number", whole, paired(source, text), at
         if not dev and (edit := without_clause(source, left, dice)):
-            yield "addition", whole, pair(edit[0], target), edit[1]
+            yield "addition", whole, paired(edit[0], target), edit[1]
 
 
 def is_reported(kind, whole, findings, edited):

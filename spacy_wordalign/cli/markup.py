@@ -1,7 +1,7 @@
 """`wordalign markup`."""
 
 import json
-import re
+import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -24,11 +24,7 @@ if TYPE_CHECKING:
     from ..tasks.markup.units import Outcome
 
 _REPORT_VERSION = 1
-_EDITABLE = {
-    "xliff": r"\A\s*<(?s:.*?)(?<=<)(\w+:)?xliff\b",
-    "tmx": r"\A\s*<(?s:.*?)(?<=<)tmx\b",
-    "po": r'(?m)^msgid\s+"',
-}
+_EDITABLE = ("xliff", "tmx", "po")
 _LEFT_ALONE = {
     "partly tagged": "the target has only some of the source's codes",
     "locked": 'it has translate="no"',
@@ -112,17 +108,16 @@ def _editable(pairs: PairInput) -> tuple[str, "EditableFile | None"]:
     """The format to write, and the file if it is one whose targets are replaced."""
     from ..formats.editable import read_editable
 
-    format = canonical(pairs.format, READABLE) if pairs.format else format_of(pairs.path)
-    if format in _EDITABLE and pairs.target_path:
+    named = canonical(pairs.format, READABLE) if pairs.format else format_of(pairs.path)
+    if named in _EDITABLE and pairs.target_path:
         raise InputError(f"{pairs.path} holds its own targets; name the output with -o")
-    if pairs.target_path or (format and format not in _EDITABLE):
+    if pairs.target_path or (named and named not in _EDITABLE):
         return "jsonl", None
     with open_source(pairs.path, pairs.encoding) as source:
-        guesses = (name for name, sign in _EDITABLE.items() if re.search(sign, source.head_text))
-        if format := format or next(guesses, None):
+        if (format := pairs.format_of(source)) in _EDITABLE:
             return format, read_editable(source, format, pairs.source_lang)
-    if str(pairs.path) == "-":
-        raise InputError("standard input is not XLIFF, TMX or PO; name its format with --from")
+    if not os.path.isfile(pairs.path):  # a pipe cannot be read a second time
+        raise InputError(f"{source.name} is not XLIFF, TMX or PO; add --from {format}")
     return "jsonl", None
 
 

@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from html import escape
 from itertools import accumulate
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 import polib
+from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
 from ..errors import InputError
 from . import po, xliff
 from .declared import whole_file
 from .source import Source
+from .xml_stream import XML_LANG, local_name
 
 _START_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _NOT_TEXT = re.compile(rb"<!\[CDATA\[.*?\]\]>|(<)", re.DOTALL)
@@ -66,8 +68,12 @@ def read_editable(source: Source, format: str, source_lang: str | None = None) -
     data, encoding = whole_file(source)
     if format == "po":
         return EditableFile(data, encoding, list(_po_units(data, source)), wrap=_po_string)
-    with xliff.xml_errors(source):
+    try:
         units = list(_xml_units(data, source.name, format, source_lang))
+    except DefusedXmlException:
+        raise InputError(f"{source.name} declares XML entities, which are not read") from None
+    except ParseError as error:
+        raise InputError(f"{source.name} is not well-formed XML: {error}") from None
     newline = "\r\n" if b"\r\n" in data else "\n"
 
     def quote(text: str) -> str:
@@ -122,19 +128,19 @@ def _xml_units(data: bytes, name: str, format: str, source_lang: str | None) -> 
 
 
 def _names(element: Element) -> Counter[str]:
-    return Counter(map(xliff.local_name, element.iterfind(".//*")))
+    return Counter(map(local_name, element.iterfind(".//*")))
 
 
 def _tmx(
     events: Iterable[tuple[str, Element]], name: str, source_lang: str | None
 ) -> Iterator[xliff.Segment]:
     root = [element for _, element in events][0]
-    if xliff.local_name(root) != "tmx":
-        raise InputError(f"{name} is XML, but not TMX: <{xliff.local_name(root)}>")
+    if local_name(root) != "tmx":
+        raise InputError(f"{name} is XML, but not TMX: <{local_name(root)}>")
     header = root.find("{*}header")
     for number, unit in enumerate(root.iterfind(".//{*}tu"), 1):
         variants = [
-            (variant.get(xliff.XML_LANG) or variant.get("lang") or "und", text)
+            (variant.get(XML_LANG) or variant.get("lang") or "und", text)
             for variant in unit
             for text in variant.iterfind("{*}seg")
         ]

@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from xml.etree.ElementTree import Element
 
 from ..errors import InputError
-from .declared import use_declared_encoding, warn_if_other_languages
+from . import xml_stream
+from .declared import warn_if_other_languages
 from .record import BLANKS, Record
 from .source import Source
+from .xml_stream import XML_LANG, local_name
 
-XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_UNITS = ("trans-unit", "unit")
 _NATIVE_CODES = {"ph", "bpt", "ept", "it", "ut"}
 _ANNOTATIONS = {"mrk", "sm", "em"}
 # These hold sources and units too, but as suggestions or stored originals.
@@ -34,15 +32,12 @@ class Segment(NamedTuple):
 
 
 def read(source: Source, source_lang: str | None, target_lang: str | None) -> Iterator[Record]:
-    use_declared_encoding(source)
-    with xml_errors(source):
-        events = iterparse(source.text(), events=("start", "end"))
-        records = (
-            _record(segment)
-            for segment in segments(events, source.name)
-            if segment.target is not None or not segment.locked
-        )
-        yield from warn_if_other_languages(records, source_lang, target_lang)
+    records = (
+        _record(segment, source)
+        for segment in segments(xml_stream.events(source, _UNITS), source.name)
+        if segment.target is not None or not segment.locked
+    )
+    yield from warn_if_other_languages(records, source_lang, target_lang)
 
 
 def segments(events: Iterable[tuple[str, Element]], name: str) -> Iterator[Segment]:
@@ -62,7 +57,7 @@ def segments(events: Iterable[tuple[str, Element]], name: str) -> Iterator[Segme
             parents.append(element)
             continue
         parents.pop()
-        if tag in ("trans-unit", "unit") and _NOT_CONTENT.isdisjoint(map(local_name, parents)):
+        if tag in _UNITS and _NOT_CONTENT.isdisjoint(map(local_name, parents)):
             count += 1
             unit = element.get("id") or str(count)
             parts = _parts(element, f"{name}, unit {unit}")
@@ -78,25 +73,6 @@ def segments(events: Iterable[tuple[str, Element]], name: str) -> Iterator[Segme
                     element.get("translate") == "no",
                 )
             parents[-1].remove(element)
-
-
-@contextmanager
-def xml_errors(source: Source) -> Iterator[None]:
-    """Turn what the XML parser raises into a message that names the file and the cause."""
-    try:
-        yield
-    except DefusedXmlException:
-        raise InputError(f"{source.name} declares XML entities, which are not read") from None
-    except UnicodeError:
-        raise InputError(f"{source.name} is not {source.encoding} text; try --encoding") from None
-    except RecursionError:
-        raise InputError(f"{source.name} nests its inline codes too deeply") from None
-    except ParseError as error:
-        raise InputError(f"{source.name} is not well-formed XML: {error}") from None
-
-
-def local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
 
 
 def _parts(unit: Element, place: str) -> list[tuple[str, Element, Element | None]]:
@@ -128,9 +104,15 @@ def _marked(element: Element | None) -> dict[str, Element]:
     return {mark.get("mid") or str(number): mark for number, mark in enumerate(marks, 1)}
 
 
-def _record(segment: Segment) -> Record:
-    source, source_codes = text_and_codes(segment.source)
-    target, target_codes = text_and_codes(segment.target)
+def _record(segment: Segment, file: Source) -> Record:
+    try:
+        source, source_codes = _text_and_codes(segment.source)
+        target, target_codes = _text_and_codes(segment.target)
+        xml_stream.check_text(file, source + target)
+    except ValueError as error:
+        return Record(place=segment.place, error=str(error))
+    except RecursionError:
+        return Record(place=segment.place, error="its inline codes are nested too deeply")
     return Record.from_text(
         source,
         target,
@@ -143,7 +125,7 @@ def _record(segment: Segment) -> Record:
     )
 
 
-def text_and_codes(element: Element | None) -> tuple[str, tuple[str, ...]]:
+def _text_and_codes(element: Element | None) -> tuple[str, tuple[str, ...]]:
     """The text without its inline codes, and the codes."""
     pieces: list[str] = []
     codes: list[str] = []

@@ -66,6 +66,12 @@ def test_version_2(tmp_path):
     assert found == [(("Click", "Save", "."), ("Speichern", "."), "de"), (("Go",), (), "de")]
 
 
+def test_a_control_character_spoils_its_own_unit_only(tmp_path):
+    unit = '<trans-unit id="1"><source>{}</source><target>b</target></trans-unit>'.format
+    records = read(tmp_path, v1(unit("&#x1F;") + unit("a")), on_error="skip")
+    assert [(bool(r.error), r.source) for r in records] == [(True, ()), (False, ("a",))]
+
+
 def test_a_language_option_that_contradicts_the_file(tmp_path):
     unit = '<trans-unit id="1"><source>a</source><target>b</target></trans-unit>'
     with pytest.warns(InputWarning, match="says that the target is fr-CA, but it is read as de"):

@@ -60,15 +60,12 @@ def find_faults(source: Text, target: Text, links: WordAlignment) -> list[Fault]
     left = Side(*source[:3], links)
     right = Side(*target[:3], ((j, i, score) for i, j, score in links))
     faults = list(omissions_and_additions(left, right))
-    stretches = [[f[side] for f in faults if f[side]] for side in (1, 2)]
-    for fault in number_faults(left, right):
-        # A number inside an omitted or added stretch is reported with that stretch.
-        side, offsets = (0, fault.source) if fault.source else (1, fault.target)
-        if (fault.source and fault.target) or not _within(offsets, stretches[side]):
-            faults.append(fault)
     faults += placeholder_faults(left, right, (source.inline_codes, target.inline_codes))
+    # A number that is lost or added along with a clause or a placeholder is no finding of its own.
+    lost = {k for fault in faults if fault.source for k in range(*fault.source)}
+    added = {k for fault in faults if fault.target for k in range(*fault.target)}
+    for fault in number_faults(left, right):
+        old, new = fault.source, fault.target
+        if (old and new) or (old and old[0] not in lost) or (new and new[0] not in added):
+            faults.append(fault)
     return sorted(faults, key=lambda f: (KINDS.index(f.kind), f.source or (), f.target or ()))
-
-
-def _within(offsets: Offsets | None, stretches: list) -> bool:
-    return any(offsets and start <= offsets[0] < end for start, end in stretches)

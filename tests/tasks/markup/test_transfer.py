@@ -94,7 +94,7 @@ def same_word(a, b):
         (
             "a <ph>&lt;i></ph>b c <ph>&lt;/i></ph>d",
             "c d a b",
-            "c d a <ph>&lt;i></ph><ph>&lt;/i></ph>b",
+            "<ph>&lt;i></ph>c d a b<ph>&lt;/i></ph>",
         ),
         ("<1/>a <0>b</0> <5> c", "b a c", "<1/><0>b</0> a c"),
         # HTML's optional end tags, but not at the cost of well-formed XML.
