@@ -1,32 +1,47 @@
-"""Write a trained pipeline's head and adapters as a preset file."""
+"""Write trained weights as a preset file."""
 
 from pathlib import Path
-from typing import Any
 
-import spacy
 import torch
+from safetensors.torch import load_file
 
+from spacy_wordalign.presets import NAMES, preset_path, read_blueprint, write_preset
 from spacy_wordalign.training.command import run
+
+from .recipes import Recipe, build, screened
 
 
 def main(
-    pipeline: Path, output: Path, scale: float = 1.0, shift: float = 0.0, doubt: float | None = None
+    config: Path,
+    weights: Path,
+    output: Path,
+    screen: str = "",
+    doubt: float = 0.1,
+    screen_weight: float = 0.5,
 ) -> None:
-    """--scale and --shift calibrate the head: each logit becomes scale * logit + shift.
+    """Each logit becomes scale * logit + shift, by the config's [calibration].
 
-    --doubt replaces the setting of that name that a BinaryAlign model trained with.
+    --screen joins the paper's BinaryAlign with a OnePass preset. A shipped preset, given by name,
+    is referred to, and a preset file is copied in.
     """
-    config = {} if doubt is None else {"components.word_aligner.overrides": {"doubt": doubt}}
-    aligner: Any = spacy.load(pipeline, config=config).get_pipe("word_aligner")
-    if (scale, shift) != (1.0, 0.0):
-        module = aligner.module
-        with torch.no_grad():
-            for name, weight in module.named_parameters():
-                if name.startswith(("head.logit.", "marker.logit.")):
-                    weight.mul_(scale)
-            module.head.logit.bias.add_(shift)
-    aligner.save_preset(output)
-    print(f"{output}: {output.stat().st_size / 1e6:.1f} MB")
+    recipe, state = Recipe.read(config), load_file(weights)
+    blueprint = recipe.blueprint
+    for name in [name for name in state if recipe.calibration and "logit." in name]:
+        state[name] = state[name].float() * recipe.calibration["scale"]
+        state[name] += recipe.calibration["shift"] * name.endswith("bias")
+    if screen:
+        path = preset_path(screen)
+        settings = {"doubt": doubt, "screen_weight": screen_weight}
+        blueprint = screened(blueprint, read_blueprint(path), **settings)
+        state |= {f"screen.{name}": x for name, x in load_file(path).items()}
+    with torch.no_grad():
+        model = build(blueprint)
+    if state.keys() != model.preset_state().keys():
+        raise ValueError(f"{weights} was not trained with the settings of {config}.")
+    model.load_state_dict(state, strict=False)
+    includes = {"includes": {"screen.": screen}} if screen in NAMES else {}
+    write_preset(model, blueprint, output, **includes)
+    print(f"{output}: {output.stat().st_size / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":

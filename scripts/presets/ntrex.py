@@ -17,7 +17,7 @@ def sentences(language: str) -> list[str]:
     """One language's lines, by its NTREX code."""
     kind = "src" if language == "eng" else "ref"
     text = (_folder() / f"newstest2019-{kind}.{language}.txt").read_bytes().decode()
-    return text.removesuffix("\r\n").split("\r\n")
+    return [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")]
 
 
 def training_lines() -> list[int]:

@@ -1,0 +1,44 @@
+"""The gold standards, as records, from the folder in WORDALIGN_DATA."""
+
+from pathlib import Path
+
+from spacy_wordalign.formats import Record, read_records
+from spacy_wordalign.links import TokenTexts
+
+from .fetch import fetch
+
+XL_WA = ("bg", "es", "hu", "it", "nl", "pt", "ru")
+
+Suite = dict[str, list[Record]]
+
+
+def classic() -> Suite:
+    folder = fetch("classic")
+    return {name: _one_based(folder / name) for name in ("enfr", "roen", "zhen", "jaen")}
+
+
+def rwth() -> Suite:
+    return {"deen": _one_based(fetch("rwth") / "deen")}
+
+
+def xl_wa(part: str) -> Suite:
+    folder = fetch("xl-wa")
+    return {lang: list(read_records(folder / lang / f"{part}.tsv")) for lang in XL_WA}
+
+
+def helfi(part: str) -> Suite:
+    folder = fetch("helfi")
+    return {x: list(read_records(folder / f"{x}.{part}.jsonl")) for x in ("fi-grc", "fi-he")}
+
+
+def multimwa(name: str) -> list[Record]:
+    return list(read_records(fetch("multimwa") / f"{name}.tsv"))
+
+
+def texts(records: list[Record]) -> list[TokenTexts]:
+    return [(record.source, record.target) for record in records]
+
+
+def _one_based(stem: Path) -> list[Record]:
+    text, links = stem.with_suffix(".src-tgt"), stem.with_suffix(".gold")
+    return list(read_records(text, links_path=links, gold_base=1))

@@ -1,0 +1,134 @@
+"""The tables of Latouche, Carbonneau and Swanson (2024), for the `binaryalign` preset."""
+
+from random import Random
+from statistics import mean
+from typing import Any
+
+import torch
+
+from spacy_wordalign.formats import Record
+from spacy_wordalign.links import WordAlignment
+from spacy_wordalign.metrics import Breakdown
+from spacy_wordalign.metrics.breakdown import KINDS
+from spacy_wordalign.nn.inference import batches
+from spacy_wordalign.nn.pairs import Pair
+from spacy_wordalign.training.command import run
+
+from ..corpora import gold
+from .fitting import error_rate, fit, gold_of, load_preset, micro_scores, print_row
+
+SETS = ("deen", "roen", "enfr", "zhen", "jaen")
+MERGES = ("forward", "reverse", "intersection", "union", "bidi-avg", "average")
+# The paper's figures, in the order of SETS.
+TABLE_1 = (11.6, 19.1, 1.5, 9.0, 29.2)
+TABLE_6 = {
+    "untranslated": (84.4, 88.3, 94.1, 83.5, 89.0),
+    "one_to_many": (31.4, 16.7, 4.8, 60.2, 29.0),
+    "non_contiguous": (21.7, 5.1, 7.1, 26.3, 7.4),
+}
+# For each set and number of gold pairs, the AER in the paper's Tables 1 to 3.
+TABLES_2_3 = {
+    "roen": {0: 19.1, 32: 8.8, 150: 7.3},
+    "fi-grc": {0: 24.3, 32: 10.8, 400: 6.2},
+    "fi-he": {0: 40.4, 32: 16.9, 1780: 7.2},
+}
+
+
+def merged_links(model: Any, records: list[Record]) -> dict[str, list[WordAlignment]]:
+    """Each merge's links, from one marked pass for each word."""
+    encode = model.encoder.tokenizer.encode
+    pairs = [Pair(encode(record.source), encode(record.target)) for record in records]
+    directions = {}
+    with torch.no_grad():
+        for indices in batches(model, pairs):
+            directions.update(
+                zip(indices, model.directions([pairs[k] for k in indices]), strict=True)
+            )
+    links: dict[str, list[WordAlignment]] = {merge: [] for merge in MERGES}
+    for model.merge, found in links.items():  # It ends on the model's own merge.
+        for index, (source, target, _) in enumerate(pairs):
+            cells = model.merged(*directions[index], 0.5).links.nonzero().tolist()
+            found.append(
+                WordAlignment((source.positions[i], target.positions[j]) for i, j in cells)
+            )
+    return links
+
+
+def zero_shot(preset: str, device: str, every: int) -> None:
+    sets = {name: records[::every] for name, records in (gold.classic() | gold.rwth()).items()}
+    model = load_preset(preset, device, screen_weight=0)
+    links = {name: merged_links(model, sets[name]) for name in SETS}
+    scores = {x: [micro_scores(links[name][x], sets[name]) for name in SETS] for x in MERGES}
+    model = load_preset(preset, device)
+    print_row("Table 1, AER", *SETS, "Mean", header=True)
+    for label, errors in {
+        "The paper": TABLE_1,
+        "The paper's procedure": [100 * x.aer for x in scores["average"]],
+        "The preset": [error_rate(model, sets[name]) for name in SETS],
+    }.items():
+        print_row(label, *errors, mean(errors))
+    print_row("Table 5, F1", *SETS, header=True)
+    for merge in MERGES:
+        print_row(merge, *(100 * x.f1 for x in scores[merge]))
+    breakdowns = [Breakdown() for _ in SETS]
+    for name, breakdown in zip(SETS, breakdowns, strict=True):
+        for found, record in zip(links[name]["average"], sets[name], strict=True):
+            breakdown.add(found, gold_of(record), record.source, record.target)
+    print_row("Table 6, words right (the paper)", *SETS, header=True)
+    for kind in KINDS:
+        shares = (100 * (x.to_dict()[kind]["accuracy"] or 0) for x in breakdowns)
+        print_row(kind, *(f"{x:.1f} ({y})" for x, y in zip(shares, TABLE_6[kind], strict=True)))
+
+
+def supervised(
+    preset: str,
+    device: str,
+    every: int,
+    names: list[str],
+    part: str,
+    learning_rate: float,
+    most: int,
+) -> None:
+    """ro-en trains on its first 150 pairs and tests on the rest. HELFI has files for each."""
+    roen = gold.classic()["roen"]
+    train, test = (
+        gold.helfi("train") | {"roen": roen[:150]},
+        gold.helfi(part) | {"roen": roen[150:]},
+    )
+    print_row("Set", "Gold pairs", "The preset", "The paper's procedure", "The paper", header=True)
+    for name in names:
+        for count, reported in TABLES_2_3[name].items():
+            if count > most:
+                continue
+            torch.manual_seed(0)
+            model: Any = load_preset(preset, device, marked_words=16)
+            if count:
+                chosen, steps = Random(0).sample(train[name], count), min(100 + 2 * count, 900)
+                rates = {"learning_rate": learning_rate, "encoder_rate": 0.5}
+                list(fit(model, chosen, steps=steps, batch_size=8, warmup_steps=10, **rates))
+            errors = [error_rate(model, test[name][::every])]
+            model.screen_weight = 0
+            print_row(name, count, *errors, error_rate(model, test[name][::every]), reported)
+
+
+def main(
+    tables: str,
+    preset: str = "binaryalign",
+    device: str = "auto",
+    every: int = 1,
+    sets: str = ",".join(TABLES_2_3),
+    part: str = "test",
+    learning_rate: float = 0.001,
+    most_pairs: int = 10_000,
+) -> None:
+    """TABLES is zero-shot (Tables 1, 5 and 6) or supervised (2 and 3). --every N takes a sample."""
+    if tables == "zero-shot":
+        zero_shot(preset, device, every)
+    elif tables == "supervised":
+        supervised(preset, device, every, sets.split(","), part, learning_rate, most_pairs)
+    else:
+        raise ValueError(f"The tables are zero-shot or supervised, not {tables!r}.")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,130 @@
+"""Section 6.2 of Lan, Jiang and Xu (2021): a sentence-pair model with alignment features.
+
+A cross-encoder is fine-tuned on the STS Benchmark. Its last layer reads the first token's vector,
+with or without the semi-CRF's features beside it.
+"""
+
+import csv
+import re
+from pathlib import Path
+from statistics import correlation, mean, stdev
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from spacy_wordalign.nn.aligner import Aligner
+from spacy_wordalign.nn.runner import align, path_log_probabilities
+from spacy_wordalign.training.command import run
+
+from ..corpora.fetch import fetch
+from .fitting import load_preset, print_row
+
+_BATCH = 32
+
+
+class Split(NamedTuple):
+    sentences: list[tuple[str, str]]
+    features: Tensor
+    similarities: Tensor
+
+
+def alignment_features(aligner: Aligner, sentences: list[tuple[str, str]]) -> Tensor:
+    """[pairs, 5]: log p(a|s,t) a word and the share of linked words, each way, and the score."""
+    words = [[re.findall(r"\w+|[^\w\s]", text) for text in pair] for pair in sentences]
+    texts = [(source, target) for source, target in words]
+    rows = []
+    for (source, target), (there, back), links in zip(
+        texts, path_log_probabilities(aligner, texts), align(aligner, texts), strict=True
+    ):
+        n, m = max(len(source), 1), max(len(target), 1)
+        linked = 1 - len(links.unaligned_source) / n, 1 - len(links.unaligned_target) / m
+        rows.append([there / n, back / m, *linked, links.score])
+    return torch.tensor(rows)
+
+
+def read_split(path: Path, aligner: Aligner) -> Split:
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.reader(file))
+    sentences = [(first, second) for first, second, _ in rows]
+    similarities = torch.tensor([float(row[2]) for row in rows])
+    return Split(sentences, alignment_features(aligner, sentences), similarities)
+
+
+def fine_tune(
+    encoder: str,
+    train: Split,
+    tests: list[Split],
+    *,
+    features: bool,
+    epochs: int,
+    device: torch.device,
+) -> list[float]:
+    """Pearson's r, in percent, on each of `tests`."""
+    tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder)
+    head = nn.Linear(model.config.hidden_size + train.features.shape[1], 1)
+    model, head = model.to(device).train(), head.to(device)
+    centre, spread = train.features.mean(0), train.features.std(0) + 1e-6
+
+    def predict(split: Split, indices: Tensor) -> Tensor:
+        first, second = zip(*(split.sentences[k] for k in indices.tolist()), strict=True)
+        inputs = tokenizer(list(first), list(second), padding=True, return_tensors="pt").to(device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+            vectors = model(**inputs).last_hidden_state[:, 0].float()
+        extra = (split.features[indices] - centre) / spread * features
+        return head(torch.cat([vectors, extra.to(device)], 1))[:, 0] + train.similarities.mean()
+
+    order = [x for _ in range(epochs) for x in torch.randperm(len(train.sentences)).split(_BATCH)]
+    groups = [{"params": model.parameters(), "lr": 3e-5}, {"params": head.parameters(), "lr": 1e-3}]
+    adam = torch.optim.AdamW(groups, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        adam, lambda step: min((step + 1) / (0.1 * len(order)), 1 - step / len(order))
+    )
+    for indices in order:
+        (
+            predict(train, indices) - train.similarities[indices].to(device)
+        ).square().mean().backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        adam.step()
+        schedule.step()
+        adam.zero_grad()
+    model.eval()
+    results = []
+    with torch.no_grad():
+        for split in tests:
+            parts = torch.arange(len(split.sentences)).split(4 * _BATCH)
+            found = torch.cat([predict(split, indices) for indices in parts])
+            results.append(100 * correlation(found.tolist(), split.similarities.tolist()))
+    return results
+
+
+def main(
+    encoder: str = "FacebookAI/roberta-base",
+    preset: str = "semicrf",
+    epochs: int = 3,
+    seeds: int = 3,
+    device: str = "auto",
+) -> None:
+    """Print Pearson's r on dev and test: the mean and standard deviation over the seeds."""
+    aligner, folder = load_preset(preset, device), fetch("stsb")
+    train, *tests = (
+        read_split(folder / f"stsb-en-{x}.csv", aligner) for x in ("train", "dev", "test")
+    )
+    print_row("Pearson's r", "Dev", "Test", header=True)
+    for features in (False, True):
+        runs = []
+        for seed in range(seeds):
+            torch.manual_seed(seed)
+            where = aligner.encoder.device
+            runs.append(
+                fine_tune(encoder, train, tests, features=features, epochs=epochs, device=where)
+            )
+        cells = (
+            f"{mean(x):.2f} ± {stdev(x) if seeds > 1 else 0:.2f}" for x in zip(*runs, strict=True)
+        )
+        print_row("With the features" if features else "Without", *cells)
+
+
+if __name__ == "__main__":
+    run(main)
