@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import torch
 from safetensors.torch import load_file
 
 from spacy_wordalign.presets import NAMES, preset_path, read_blueprint, write_preset
@@ -34,13 +33,11 @@ def main(
         settings = {"doubt": doubt, "screen_weight": screen_weight}
         blueprint = screened(blueprint, read_blueprint(path), **settings)
         state |= {f"screen.{name}": x for name, x in load_file(path).items()}
-    with torch.no_grad():
-        model = build(blueprint)
+    model = build(blueprint)
     if state.keys() != model.preset_state().keys():
         raise ValueError(f"{weights} was not trained with the settings of {config}.")
     model.load_state_dict(state, strict=False)
-    includes = {"includes": {"screen.": screen}} if screen in NAMES else {}
-    write_preset(model, blueprint, output, **includes)
+    write_preset(model, blueprint, output, {"screen.": screen} if screen in NAMES else None)
     print(f"{output}: {output.stat().st_size / 1e6:.2f} MB")
 
 

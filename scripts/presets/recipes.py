@@ -64,7 +64,7 @@ class Recipe:
 def build(blueprint: Blueprint, weights: Path | None = None, device: str = "cpu") -> Aligner:
     """A model on its device, with trained weights if they are given."""
     encoder = blueprint.encoder
-    model = blueprint.assemble(*load_pretrained(encoder.name, encoder.layers))
+    model = blueprint.assemble(*load_pretrained(encoder.name, encoder.layers, encoder.revision))
     if weights is not None:
         model.load_state_dict(model.state_dict() | load_file(weights))
     return place(model, blueprint, device)

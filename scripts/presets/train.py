@@ -81,7 +81,7 @@ def main(
     if model.encoder.sizes.wide:
         model.batch_pieces = 4 * model.encoder.sizes.pieces  # so that a step is one call
     stepper = Stepper(model, recipe.blueprint.encoder.relative_rate)
-    step, done, best = 0, 0.0, 100.0
+    step, done, best = 0, 0.0, float("inf")
     if checkpoint.exists():
         weights, state, step, done, best = torch.load(checkpoint, model.encoder.device)
         model.load_state_dict(weights, strict=False)
