@@ -12,6 +12,8 @@ MODELS = {
     "binaryalign": ("BinaryAlign", {"dropout": 0.0}),
     "binaryalign-top": ("BinaryAlign", {"marked_layers": 1, "dropout": 0.0}),
     "binaryalign-doubt": ("BinaryAlign", {"marked_layers": 1, "doubt": 0.01, "channels": 16}),
+    "binaryalign-screened": ("BinaryAlign", {"dropout": 0.0, "screen": {"channels": 16}}),
+    "instant": ("Instant", {"width": 32, "blocks": 2}),
     "semicrf": ("SemiCRF", {"span_width": None, "both_orders": True}),
     "semicrf-words": ("SemiCRF", {"word_features": True, "channels": 16, "blocks": 1}),
 }
@@ -24,7 +26,8 @@ GOLD = [
 def build(name, folder, **encoder):
     architecture, settings = MODELS[name]
     encoder |= {"@architectures": "spacy-wordalign.Encoder.v1", "name": str(folder)}
-    model = {"@architectures": f"spacy-wordalign.{architecture}.v1", "encoder": encoder}
+    version = 2 if "screen" in settings else 1
+    model = {"@architectures": f"spacy-wordalign.{architecture}.v{version}", "encoder": encoder}
     torch.manual_seed(0)
     nlp = spacy.blank("en")
     nlp.add_pipe("word_aligner", config={"model": model | settings})
@@ -56,7 +59,7 @@ def scored_links(nlp):
 @pytest.mark.parametrize("name", MODELS)
 def test_overfits_and_survives_every_way_of_storing(name, tiny_encoders, tmp_path):
     nlp = build(name, tiny_encoders["wordpiece"], rank=0, rate_scale=0.5)
-    assert nlp.get_pipe("word_aligner").model.name == name.split("-")[0]
+    assert nlp.get_pipe("word_aligner").model.name.startswith(name.split("-")[0])
     gold = [eg.reference._.alignment.pairs for eg in examples(nlp)]
     for _ in range(20):
         train(nlp, 20)

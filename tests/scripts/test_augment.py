@@ -1,29 +1,60 @@
 from random import Random
 
-from scripts.presets.augment import Gold, augment, join, merge_words, split_words
+import numpy
+
+from scripts.presets import augment
+from scripts.presets.examples import Example
+from scripts.presets.pivot import pivot, split_clitics
+from spacy_wordalign.nn.pairs import POSSIBLE
 
 
 def copy_pair(number):
     """Each word is its own translation, in reverse order, and no two pairs share a character."""
     words = tuple(chr(0x4E00 + 100 * number + k) + chr(0x7000 + 100 * number + k) for k in range(8))
-    return Gold((*words, f"extra{number}"), words[::-1], {(i, 7 - i): True for i in range(8)})
+    return Example((*words, "!"), words[::-1], numpy.eye(9, 8, dtype=numpy.float16)[:, ::-1])
 
 
-def test_augmented_links_stay_true():
-    pairs = [copy_pair(number) for number in range(40)]
-    changed = [pair for seed in range(10) for pair in augment(pairs, Random(seed))]
-    assert len({(len(x.source), len(x.target)) for x in changed}) > 10
-    for source, target, links in changed:
-        overlaps = {
-            (i, j) for i, a in enumerate(source) for j, b in enumerate(target) if set(a) & set(b)
-        }
-        assert set(links) == overlaps
+def example(source, target, links, language="xx"):
+    grid = numpy.zeros((len(source.split()), len(target.split())), numpy.float16)
+    grid[tuple(zip(*links, strict=True))] = 1
+    return Example(tuple(source.split()), tuple(target.split()), grid, ("eng", language))
 
 
-def test_splitting_and_merging_keep_the_text():
-    pair = copy_pair(0)
-    for number in range(1, 6):
-        pair = join(pair, copy_pair(number), crossed=True)
-    finer, coarser = split_words(pair, Random(0)), merge_words(pair, Random(0))
-    assert len(coarser.target) < len(pair.target) < len(finer.target)
-    assert "".join(finer.target) == "".join(coarser.target) == "".join(pair.target)
+def test_augmented_links_stay_true(monkeypatch):
+    noise = (augment.encipher, augment.misspell)
+    monkeypatch.setattr(augment, "_CHANGES", [x for x in augment._CHANGES if x[0] not in noise])
+    monkeypatch.setattr(augment, "alike_sentences", lambda pair, random: pair)
+    random = Random(0)
+    changed = [augment.augment(copy_pair(k % 9), copy_pair(9), random) for k in range(400)]
+    assert len({pair.grid.shape for pair in changed}) > 20
+    for source, target, grid, _ in changed:
+        assert grid.tolist() == [[bool(set(a) & set(b)) for b in target] for a in source]
+
+
+def test_noise_changes_words_and_no_link():
+    pair = example("a b c", "voiture rouge rapide", [(0, 2), (1, 1), (2, 0)])
+    for change in (augment.encipher, augment.misspell):
+        changed = [change(pair, Random(seed)) for seed in range(9)]
+        assert len({x.target for x in changed}) > 3
+        assert all(x.grid is pair.grid and len(x.target) == 3 for x in changed)
+
+
+def test_alike_sentences_are_linked_in_order():
+    pair = augment.alike_sentences(copy_pair(0), Random(1))
+    sentences = [numpy.cumsum([0] + [w == "." for w in side[:-1]]) for side in pair[:2]]
+    rows, columns = pair.grid.nonzero()
+    assert sentences[0].max() > 0
+    assert sentences[0][rows].tolist() == sentences[1][columns].tolist()
+
+
+def test_a_pivot_leaves_out_what_english_cannot_decide():
+    first = example("bought cars", "a acheté voitures", [(0, 0), (0, 1), (1, 2)])
+    second = example("bought cars", "hat Autos gekauft", [(0, 0), (0, 2), (1, 1)])
+    assert pivot(first, second).grid.tolist() == [[POSSIBLE, 0, POSSIBLE]] * 2 + [[0, 1, 0]]
+
+
+def test_clitics_split_only_where_english_has_them():
+    pair = example("and the dog house", "והכלב בית", [(0, 0), (1, 0), (2, 0), (3, 1)], "heb")
+    split = split_clitics(pair)
+    assert split.target == ("ו", "ה", "כלב", "בית")
+    assert split.grid.tolist() == numpy.eye(4).tolist()

@@ -108,3 +108,24 @@ def test_the_models_need_no_spacy():
     blocked = "import sys; sys.modules.update(spacy=None, thinc=None)"
     modules = "import spacy_wordalign.nn.binaryalign.model, spacy_wordalign.nn.runner"
     assert subprocess.run([sys.executable, "-c", f"{blocked}\n{modules}"]).returncode == 0
+
+
+def test_packed_layers_drop_attention_in_training_only(build):
+    encoder = build("onepass").encoder
+    for layer in encoder.stack():
+        layer.attention.self.dropout.p = 0.5
+    for training in (False, True):
+        encoder.train(training)
+        first, second = (encoder(inputs(encoder), [2]) for _ in range(2))
+        assert first.equal(second) != training
+
+
+def test_mixed_precision_follows_the_hardware(build, monkeypatch):
+    encoder = build("onepass").encoder.train()
+    exact = encoder(inputs(encoder), [2])
+    encoder.mixed_precision = True
+    for has_it in (False, True):
+        monkeypatch.setattr("spacy_wordalign.nn.encoder.model.supports", lambda *_, x=has_it: x)
+        mixed = encoder(inputs(encoder), [2])
+        assert mixed.equal(exact) != has_it
+        torch.testing.assert_close(mixed, exact, atol=0.2, rtol=0.1)

@@ -1,5 +1,6 @@
 import copy
 import pickle
+from contextlib import nullcontext
 
 import pytest
 import torch
@@ -127,4 +128,5 @@ def test_auto_takes_int8_only_where_it_is_allowed_and_fast(
     device, instructions, allowed, expected, monkeypatch
 ):
     monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: instructions)
-    assert choose_precision("auto", torch.device(device), int8=allowed) == expected
+    with pytest.warns(match="no fast int8") if instructions == "DEFAULT" else nullcontext():
+        assert choose_precision("auto", torch.device(device), int8=allowed) == expected

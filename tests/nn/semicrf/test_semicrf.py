@@ -84,3 +84,9 @@ def test_a_threshold_prunes_best_paths(build):
     links = align(model, texts)[0]
     middle = sum(link.score for link in links) / len(links)
     assert list(align(model, texts, middle)[0]) == [x for x in links if x.score >= middle]
+
+
+@pytest.mark.parametrize("transitions", [True, False])
+def test_the_transition_layer_can_be_switched_off(build, transitions):
+    model = build("semicrf", transitions=transitions)
+    assert ("transition" in model.preset_state()) == transitions == bool(model.transition.any())

@@ -1,0 +1,45 @@
+import pytest
+
+from spacy_wordalign.nn.encoder.plain_forms import plain_form, without_accents
+from spacy_wordalign.nn.encoder.wordpieces import WordTokenizer
+
+
+@pytest.mark.parametrize(
+    ("word", "plain"),
+    [
+        ("שָׁל֣וֹם", "שלום"),
+        ("עַל־", "על"),
+        ("כׇּל־הָעָם", "כל־העם"),
+        ("كِتَـــابٌ", "كتاب"),
+        ("ﻛﺘﺎﺏ", "كتاب"),
+        ("ܟܬܵܒ݂ܵܐ", "ܟܬܒܐ"),
+        ("за́мок", "замок"),
+        ("Ｃａｒ２", "Car2"),
+        ("ｶﾞｽ", "ガス"),
+        ("ﬁsh", "fish"),
+        ("𝐜𝐚𝐫", "car"),
+        ("ἡμῶν", "ημών"),
+    ],
+)
+def test_optional_marks_and_typographic_forms_go(word, plain):
+    assert plain_form(word) == plain
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["καλημέρα", "người", "किताबें", "தமிழ்", "น้ำ", "ខ្មែរ", "йод", "ọ̀rọ̀", "m²", "أَ"[0], "\u05b8"],
+)
+def test_marks_that_spell_a_word_stay(word):
+    assert plain_form(word) == word
+
+
+def test_accents_go_only_from_alphabets():
+    assert [without_accents(x) for x in ("ọ̀rọ̀", "किताबें")] == ["oro", "किताबें"]
+
+
+def test_only_a_model_with_the_setting_reads_plain_forms(build):
+    released = build("onepass").encoder.tokenizer
+    tokenizer = WordTokenizer(released.pretrained, plain_forms=True)
+    assert tokenizer.encode(["ｃａｒ", "dŏg"]) == tokenizer.encode(["car", "dog"])
+    assert tokenizer.encode(["thé", "слово"]) == released.encode(["thé", "слово"])
+    assert released.unknown_share(["ｃａｒ", "dŏg"]) == 1
