@@ -13,50 +13,70 @@ if TYPE_CHECKING:
     from .extensions import pair
     from .formats import Record, read_records, write_records
     from .links import Link, WordAlignment
+    from .tasks.check import Finding, check
     from .tasks.edits.editnts import apply_editnts, editnts_program
     from .tasks.edits.operations import apply_edits, edits
     from .tasks.lexicon.counts import Lexicon
-    from .tasks.markup import transfer_markup
-    from .tasks.projection.docs import project_spans, project_tokens
+    from .tasks.markup import transfer_markup, transfer_markup_batch
+    from .tasks.projection.docs import project_offsets, project_spans, project_tokens
     from .tasks.render import render
+    from .tasks.sentences import SentencePair, sentence_pairs
+    from .tokenization.pipeline import blank
+    from .training.adaptation.adapt import adapt
 
 __all__ = [
+    "Finding",
     "InputError",
     "Lexicon",
     "Link",
     "Record",
+    "SentencePair",
     "WordAligner",
     "WordAlignment",
+    "adapt",
     "apply_editnts",
     "apply_edits",
+    "blank",
+    "check",
     "editnts_program",
     "edits",
     "pair",
+    "project_offsets",
     "project_spans",
     "project_tokens",
     "read_records",
     "render",
+    "sentence_pairs",
     "transfer_markup",
+    "transfer_markup_batch",
     "write_records",
 ]
 
 _MODULES = {
+    "Finding": "tasks.check",
     "InputError": "errors",
     "Lexicon": "tasks.lexicon.counts",
     "Link": "links",
     "Record": "formats",
+    "SentencePair": "tasks.sentences",
     "WordAligner": "component",
     "WordAlignment": "links",
+    "adapt": "training.adaptation.adapt",
     "apply_editnts": "tasks.edits.editnts",
     "apply_edits": "tasks.edits.operations",
+    "blank": "tokenization.pipeline",
+    "check": "tasks.check",
     "editnts_program": "tasks.edits.editnts",
     "edits": "tasks.edits.operations",
     "pair": "extensions",
+    "project_offsets": "tasks.projection.docs",
     "project_spans": "tasks.projection.docs",
     "project_tokens": "tasks.projection.docs",
     "read_records": "formats",
     "render": "tasks.render",
+    "sentence_pairs": "tasks.sentences",
     "transfer_markup": "tasks.markup",
+    "transfer_markup_batch": "tasks.markup",
     "write_records": "formats",
 }
 

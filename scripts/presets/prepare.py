@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from pathlib import Path
 from random import Random
-from zipfile import ZipFile
-
-from lxml import etree
 
 from spacy_wordalign.formats import read_records
+from spacy_wordalign.formats.reading import PairInput
 from spacy_wordalign.tokenization import Tokenizer
 from spacy_wordalign.training.command import run
 
@@ -73,17 +71,10 @@ def _tico_lines() -> Iterator[dict[str, str]]:
     lines: dict[str, dict[str, str]] = defaultdict(dict)
     for file in sorted(fetch("tico-19").glob("all.en-*.tmx.zip")):
         tag = file.name.split(".")[1].removeprefix("en-")
-        for english, other in _segments(file):
+        for record in PairInput(str(file)).read_unchecked():
+            english, other = record.source_text or "", record.target_text or ""
             lines[english].update({"eng": english, _TICO_MAIN.get(tag, tag): other})
     return iter(lines.values())
-
-
-def _segments(file: Path) -> Iterator[tuple[str, str]]:
-    """A zipped TMX file's English and other segments, untokenised."""
-    with ZipFile(file) as archive, archive.open(archive.namelist()[0]) as member:
-        for _, unit in etree.iterparse(member, tag="tu", resolve_entities=False):
-            english, other = ("".join(x.itertext()) for x in unit.iterfind("tuv/seg"))
-            yield english, other
 
 
 def tokenised_lines(main_languages: set[str]) -> list[Line]:

@@ -21,7 +21,7 @@ def example(source, target, links, language="xx"):
 
 
 def test_augmented_links_stay_true(monkeypatch):
-    noise = (augment.encipher, augment.misspell)
+    noise = (augment.encipher, augment.misspell, augment.merge_words)
     monkeypatch.setattr(augment, "_CHANGES", [x for x in augment._CHANGES if x[0] not in noise])
     monkeypatch.setattr(augment, "alike_sentences", lambda pair, random: pair)
     random = Random(0)
@@ -29,6 +29,12 @@ def test_augmented_links_stay_true(monkeypatch):
     assert len({pair.grid.shape for pair in changed}) > 20
     for source, target, grid, _ in changed:
         assert grid.tolist() == [[bool(set(a) & set(b)) for b in target] for a in source]
+
+
+def test_merged_words_have_the_links_of_their_parts():
+    source, target, grid, _ = augment.merge_words(copy_pair(0), Random(1))
+    assert len(target) < 8
+    assert grid.tolist() == [[a in b for b in target] for a in source]
 
 
 def test_noise_changes_words_and_no_link():

@@ -91,7 +91,8 @@ class Instant(GridAligner):
         longest = max(map(len, sides))
         words = [x for side in sides for x in side.pieces + side.pieces[:1] * (longest - len(side))]
         vectors = self.words(self.encoder.transformer.get_input_embeddings(), words)
-        meanings, context = vectors.view(len(sides), longest, -1).split(POOLS * self.width, 2)
+        vectors = vectors.view(len(sides), longest, -1)
+        meanings, context = vectors.split([POOLS * self.width, _TRAITS], 2)
         mask = to_device(length_mask(list(map(len, sides))).astype(numpy.float32), device)
         for linear in self.context:
             padded = functional.pad(context * mask[..., None], (0, 0, 1, 1))
@@ -150,11 +151,15 @@ class _Block(nn.Module):
 
     def forward(self, cells: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
         """[B, n, m, channels] cells, from those and the words' [B, n] and [B, m, channels]."""
-        rows, columns = (
-            rows + self.row_best(cells.amax(2)),
-            columns + self.column_best(cells.amax(1)),
+        planes = cells.permute(0, 3, 1, 2)
+        n, m = planes.shape[2:]
+        # On a CPU, pooling is several times as fast as `amax` over so few channels.
+        by_row, by_column = (
+            cells.amax(axis) if cells.is_cuda else functional.max_pool2d(planes, size).flatten(2).mT
+            for axis, size in ((2, (1, m)), (1, (n, 1)))
         )
-        hidden = self.neighbours(cells.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+        rows, columns = rows + self.row_best(by_row), columns + self.column_best(by_column)
+        hidden = self.neighbours(planes).permute(0, 2, 3, 1)
         if torch.is_grad_enabled():  # in place, on a view, autograd would copy the whole grid
             return (hidden + rows[:, :, None] + columns[:, None]).relu()
         return hidden.add_(rows[:, :, None]).add_(columns[:, None]).relu_()

@@ -3,8 +3,8 @@ import pytest
 import torch
 
 from spacy_wordalign.nn.binaryalign.screened import combine, sigmoid, words_to_mark
-from spacy_wordalign.nn.long_input.regions import split_pair
 from spacy_wordalign.nn.pairs import Pair
+from spacy_wordalign.nn.runner import align
 
 SOURCE, TARGET = ["a", "crimson", "car"], ["une", "bagnole", "écarlate", "."]
 
@@ -58,8 +58,8 @@ def test_logits_are_averaged_where_a_word_was_marked():
 
 def test_the_papers_procedure_splits_no_pair_that_fits(build):
     model = build("binaryalign-screened", screen_weight=0)
-    pair = encode(model, ["She", "bought", "a", "car", "."] * 8, ["Elle", "a", "thé", "."] * 8)
-    assert split_pair(model, pair) == [pair]
+    texts = ["She", "bought", "a", "car", "."] * 8, ["Elle", "a", "acheté", "."] * 8
+    assert len(align(model, [texts], threshold=0.0)[0]) == 40 * 32
 
 
 @pytest.mark.parametrize("settings", [{"screen_weight": 2}, {"doubt": 0.7}])

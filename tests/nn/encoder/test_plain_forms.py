@@ -27,7 +27,7 @@ def test_optional_marks_and_typographic_forms_go(word, plain):
 
 @pytest.mark.parametrize(
     "word",
-    ["καλημέρα", "người", "किताबें", "தமிழ்", "น้ำ", "ខ្មែរ", "йод", "ọ̀rọ̀", "m²", "أَ"[0], "\u05b8"],
+    ["καλημέρα", "người", "किताबें", "தமிழ்", "น้ำ", "ខ្មែរ", "йод", "ọ̀rọ̀", "m²", "أ", "\u05b8"],
 )
 def test_marks_that_spell_a_word_stay(word):
     assert plain_form(word) == word
