@@ -1,6 +1,7 @@
 """Placing the cuts that fall inside sentences, where the model's own links say."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy
 
@@ -12,24 +13,31 @@ _CONTEXT = 24
 _FURTHEST_MOVE = 14
 _FAINT_LINK = 0.1
 _PRICE_OF_A_STEP = 0.005
+_WORTH_OF_A_LIKELY_CUT = 1.5
 
 
-LooseCuts = tuple[set[int], set[int]]
-"""For each side, the words before which it was cut though no sentence may end there."""
 Corner = tuple[int, int]
 
 
+class Cuts(NamedTuple):
+    """Word indices of one side: the cuts that may move, and where a sentence is likely to end."""
+
+    loose: set[int]
+    likely: set[int]
+
+
 def settle_cuts(
-    model: Aligner, pair: Pair, boxes: Sequence[Box], loose: LooseCuts
+    model: Aligner, pair: Pair, boxes: Sequence[Box], cuts: Sequence[Cuts]
 ) -> Iterator[Box]:
     """Align the words around each loose corner, and move it to where the fewest links cross."""
-    boxes = _rejoined(model, pair, boxes, loose)
+    boxes = _rejoined(model, pair, boxes, cuts)
     ends = [((rows.start, columns.start), (rows.stop, columns.stop)) for rows, columns in boxes]
-    corners = sorted({(i, j) for both in ends for i, j in both if i in loose[0] or j in loose[1]})
+    rows, columns = (side.loose for side in cuts)
+    corners = sorted({(i, j) for both in ends for i, j in both if i in rows or j in columns})
     windows = [_window(model, pair, corner) for corner in corners]
     links = link_boxes(model, pair, list(dict.fromkeys(windows)), _FAINT_LINK)
     moved = {
-        corner: _best_cut(pair, corner, loose, window, links[window])
+        corner: _best_cut(pair, corner, cuts, window, links[window])
         for corner, window in zip(corners, windows, strict=True)
     }
     for box, (first, last) in zip(boxes, ends, strict=True):
@@ -37,14 +45,14 @@ def settle_cuts(
         yield settled if all(settled) else box
 
 
-def _rejoined(model: Aligner, pair: Pair, boxes: Sequence[Box], loose: LooseCuts) -> list[Box]:
+def _rejoined(model: Aligner, pair: Pair, boxes: Sequence[Box], cuts: Sequence[Cuts]) -> list[Box]:
     """Join neighbours whose cut is loose on both sides, while they stay short."""
     joined = list(boxes[:1])
     for box in boxes[1:]:
         both = joined[-1].through(box)
-        sides = zip(joined[-1], box, loose, strict=True)
+        sides = zip(joined[-1], box, cuts, strict=True)
         if (
-            all(before.stop == run.start and run.start in cuts for before, run, cuts in sides)
+            all(before.stop == run.start and run.start in x.loose for before, run, x in sides)
             and max(map(len, both)) <= REGION_WORDS
             and model.fits(select(pair, *both))
         ):
@@ -65,7 +73,7 @@ def _window(model: Aligner, pair: Pair, corner: Corner) -> Box:
 
 
 def _best_cut(
-    pair: Pair, corner: Corner, loose: LooseCuts, window: Box, links: ScoredLinks
+    pair: Pair, corner: Corner, cuts: Sequence[Cuts], window: Box, links: ScoredLinks
 ) -> Corner:
     source, target, _ = select(pair, *window)
     rows, columns = source.positions, target.positions
@@ -74,11 +82,11 @@ def _best_cut(
         grid[rows.index(i) + 1, columns.index(j) + 1] = score
     before = grid.cumsum(0).cumsum(1)
     costs = before[:, -1:] + before[-1:] - 2 * before
-    for places, cut, run, cuts in zip(
-        numpy.indices(grid.shape), corner, window, loose, strict=True
-    ):
-        steps = abs(run.start + places - cut)
-        furthest = _FURTHEST_MOVE if cut in cuts else 0
-        costs += numpy.where(steps <= furthest, _PRICE_OF_A_STEP * steps, numpy.inf)
+    for axis, (cut, run, (loose, likely)) in enumerate(zip(corner, window, cuts, strict=True)):
+        places = numpy.arange(run.start, run.stop + 1)
+        prices = _PRICE_OF_A_STEP * abs(places - cut)
+        prices -= [_WORTH_OF_A_LIKELY_CUT * (place in likely) for place in places]
+        prices[abs(places - cut) > (_FURTHEST_MOVE if cut in loose else 0)] = numpy.inf
+        costs += numpy.expand_dims(prices, 1 - axis)
     row, column = divmod(int(costs.argmin()), costs.shape[1])
     return window.source.start + row, window.target.start + column

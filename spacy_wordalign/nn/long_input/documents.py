@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from ...links import TokenLists
 from ..aligner import Aligner
-from ..pairs import Pair, ScoredLinks, Side
-from .cuts import settle_cuts
+from ..pairs import Pair, ScoredLinks
+from .cuts import Cuts, settle_cuts
 from .matching import match_segments
 from .regions import Box, link_boxes, takes
 from .repair import repair
-from .segments import Segment, most_sentences, split_segments, split_sentences
+from .segments import Segment, most_sentences, segments_to_match, split_sentences
 
 SentenceStarts = tuple[Sequence[int] | None, Sequence[int] | None]
 """For each side, the indices of the tokens that start a sentence, or None if unknown."""
@@ -19,9 +19,7 @@ Sentences = list[list[range]]
 
 _PARAGRAPH_SENTENCES = 4
 _REPETITIVE_SHARE = 0.65
-_PART_WORDS = 14
-_UNMARKED_SENTENCE_WORDS = 45
-_BOXES_A_STEP = 512
+_BOXES_A_STEP = 256
 
 
 def sentences_to_match(
@@ -49,12 +47,13 @@ def link_document(
     """The corresponding regions, with their links. `progress` hears the share that is done."""
     sides = pair.source, pair.target
     source, target = (
-        split_segments(side, own, model.side_pieces, _PART_WORDS, whole=_marked(side, own, other))
+        segments_to_match(side, own, len(other), model.side_pieces)
         for side, own, other in zip(sides, sentences, reversed(sentences), strict=True)
     )
     groups = match_segments(model, pair, source, target)
     boxes = [Box(_words(source, group.source), _words(target, group.target)) for group in groups]
-    boxes = list(dict.fromkeys(settle_cuts(model, pair, boxes, (_loose(source), _loose(target)))))
+    cuts = list(map(_cuts, (source, target), sentences))
+    boxes = list(dict.fromkeys(settle_cuts(model, pair, boxes, cuts)))
     links: dict[Box, ScoredLinks] = {}
     for start in range(0, len(boxes), _BOXES_A_STEP):
         links |= link_boxes(model, pair, boxes[start : start + _BOXES_A_STEP], threshold)
@@ -71,15 +70,10 @@ def _is_paragraph(pair: Pair, sentences: int) -> bool:
     return all(len(set(words)) <= _REPETITIVE_SHARE * len(words) for words in sides)
 
 
-def _marked(side: Side, sentences: Sequence[range], opposite: Sequence[range]) -> bool:
-    """Whether a side shows where its sentences end, as Thai and transcripts do not."""
-    long = len(side) > _UNMARKED_SENTENCE_WORDS * len(sentences)
-    return not (long and (len(sentences) == 1 or 3 * len(sentences) < 2 * len(opposite)))
-
-
 def _words(segments: Sequence[Segment], run: range) -> range:
     return range(segments[run[0]].words.start, segments[run[-1]].words.stop)
 
 
-def _loose(segments: Sequence[Segment]) -> set[int]:
-    return {segment.words.stop for segment in segments[:-1] if segment.broken}
+def _cuts(segments: Sequence[Segment], sentences: Sequence[range]) -> Cuts:
+    loose = {segment.words.stop for segment in segments[:-1] if segment.broken}
+    return Cuts(loose, likely={words.stop for words in sentences})

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import regex
@@ -10,9 +10,12 @@ import regex
 from ..pairs import Side
 
 _LONGEST_SENTENCE = 100
+_PART_WORDS = 14
+_UNMARKED_SENTENCE_WORDS = 45
+_UNEVEN = 1.5
 _INNER_STOP = regex.compile(r"\p{Sentence_Terminal}\p{P}* (?=\P{P})|\p{Sentence_Terminal} \p{P}")
-_ENDING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}…]+")
-_QUOTE = regex.compile(r"[\p{Quotation_Mark}--’]|''|``", regex.VERSION1)
+_PAUSE = regex.compile(r"\p{Terminal_Punctuation}")
+_PHRASE_SCRIPT = regex.compile(r"[\p{Thai}\p{Lao}]")
 
 
 class Segment(NamedTuple):
@@ -30,25 +33,50 @@ def most_sentences(side: Side) -> int:
 
 def split_sentences(side: Side, tokens: Sequence[str], starts: Iterable[int] | None) -> list[range]:
     """Runs of words that cover the side. `starts` counts tokens; without it, ICU finds them."""
-    starts = _sentence_starts(tokens) if starts is None else starts
+    if starts is None:
+        from ...tokenization.sentences import starts_among_tokens
+
+        starts = starts_among_tokens(tokens)
     cuts = {0, len(side), *(bisect_left(side.positions, start) for start in starts)}
     return [range(*ends) for ends in pairwise(sorted(cuts))]
 
 
 def split_segments(
-    side: Side, sentences: Iterable[range], max_pieces: int, part_words: int, *, whole: bool = True
+    side: Side, sentences: Iterable[range], max_pieces: int, part_words: int
 ) -> list[Segment]:
-    """Segments within `max_pieces`, unless they are single words.
-
-    A sentence that is too long becomes parts of at most `part_words`. So does every sentence
-    unless `whole` is set, and then no cut is taken for the end of one.
-    """
+    """Segments within `max_pieces`. A sentence that is too long becomes parts of `part_words`."""
     segments = []
     for words in sentences:
-        limit = _LONGEST_SENTENCE if whole and len(words) <= _LONGEST_SENTENCE else part_words
+        limit = _LONGEST_SENTENCE if len(words) <= _LONGEST_SENTENCE else part_words
         parts = _halve(side, words, limit, max_pieces)
-        segments += [Segment(part, part.stop < words.stop or not whole) for part in parts]
+        segments += [Segment(part, part.stop < words.stop) for part in parts]
     return segments
+
+
+def segments_to_match(
+    side: Side, sentences: Sequence[range], opposite: int, max_pieces: int
+) -> list[Segment]:
+    """The sentences, or short parts if the side does not show where its sentences end.
+
+    `opposite` is the other side's number of sentences.
+    """
+    if _shows_ends(side, len(sentences), opposite):
+        return split_segments(side, sentences, max_pieces, _PART_WORDS)
+    cuts = [0]
+    for words in sentences:
+        if words.stop - cuts[-1] >= _PART_WORDS / 2 or words.stop == len(side):
+            cuts.append(words.stop)
+    parts = (_halve(side, range(*ends), _PART_WORDS, max_pieces) for ends in pairwise(cuts))
+    return [Segment(part, True) for part in chain.from_iterable(parts)]
+
+
+def _shows_ends(side: Side, sentences: int, opposite: int) -> bool:
+    """A transcript has too few ends. Thai has too many, as a space also ends a phrase."""
+    if len(side) > _UNMARKED_SENTENCE_WORDS * sentences:
+        return sentences > max(1, opposite / _UNEVEN)
+    if sentences < _UNEVEN * opposite or len(side) > _PART_WORDS * sentences:
+        return True
+    return 2 * sum(bool(_PHRASE_SCRIPT.match(word)) for word in side.words) < len(side)
 
 
 def _halve(side: Side, words: range, max_words: int, max_pieces: int) -> list[range]:
@@ -59,44 +87,7 @@ def _halve(side: Side, words: range, max_words: int, max_pieces: int) -> list[ra
         return [words]
     middle = words[len(words) // 2]
     central = words[len(words) // 3 + 1 : 2 * len(words) // 3]
-    pauses = [i for i in central if _ENDING.match(side.words[i - 1][-1])]
+    pauses = [i for i in central if _PAUSE.match(side.words[i - 1][-1])]
     cut = min(pauses, key=lambda i: abs(i - middle), default=middle)
     parts = range(words.start, cut), range(cut, words.stop)
     return [piece for part in parts for piece in _halve(side, part, max_words, max_pieces)]
-
-
-def _sentence_starts(tokens: Sequence[str]) -> list[int]:
-    from ...tokenization import sentence_offsets
-
-    parts = _as_written(tokens)
-    ends = list(accumulate(map(len, parts)))
-    starts = (bisect_left(ends, start + 1) for start, _ in sentence_offsets("".join(parts), "en"))
-    # ICU ends a sentence inside `"Why?" he asked`.
-    return [k for k in starts if not (_QUOTE.fullmatch(tokens[k - 1]) and tokens[k].islower())]
-
-
-def _as_written(tokens: Sequence[str]) -> list[str]:
-    """Each token with the space before it, in the form that ICU's rules expect."""
-    stops_stand_alone = "." in tokens
-    parts = []
-    quoted = False
-    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        attached = bool(_ENDING.fullmatch(token))
-        if _QUOTE.fullmatch(token):
-            quoted = _opens(before, after, quoted)
-            attached = not quoted
-        elif token.isspace() and token.count("\n") == 1 and after[:1].islower():
-            token = " "  # a wrapped line
-        elif stops_stand_alone and token[:1].isalnum():
-            # The tokenizer has told full stops from abbreviations, also in lower-case text.
-            token = (token.upper() if before == "." else token).rstrip(".")
-        parts.append(token if attached else f" {token}")
-    return parts
-
-
-def _opens(before: str, after: str, quoted: bool) -> bool:
-    """Whether a quotation mark opens. They take turns, unless the neighbours say otherwise."""
-    if before == ":" or (before[-1:].isalnum() and after[:1].isupper()):
-        return True
-    closes = _ENDING.fullmatch(after) or (_ENDING.fullmatch(before) and after[:1].islower())
-    return not (quoted or closes or _QUOTE.fullmatch(after))

@@ -1,0 +1,93 @@
+"""From the text of two documents to a record for each sentence pair."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
+
+from ...formats import Record
+from ...formats.record import locate_words, split_words
+from ...links import WordAlignment
+from ...tokenization import Tokenizer
+from ...tokenization.sentences import has_sentence_a_line, starts_in_text
+from .grouping import group_sentences
+
+
+class Document(NamedTuple):
+    """A text, its words with their offsets, and the words that start a sentence."""
+
+    text: str
+    lang: str | None
+    words: list[str]
+    offsets: list[tuple[int, int]]
+    starts: list[int]
+    by_line: bool
+
+    @classmethod
+    def of(cls, text: str, lang: str | None, tokenizer: Tokenizer, lines: bool | None) -> Self:
+        """`lines` says whether each line is a sentence. If None, the text's shape decides."""
+        offsets: list[tuple[int, int]] = []
+        place = 0
+        for line in text.split("\n"):  # tokenizers refuse a text the size of a book
+            offsets += [(place + start, place + end) for start, end in tokenizer.offsets(line)]
+            place += len(line) + 1
+        lines = has_sentence_a_line(text, lang) if lines is None else lines
+        words = [text[start:end] for start, end in offsets]
+        return cls(
+            text, lang, words, offsets, starts_in_text(text, offsets, lang, lines=lines), lines
+        )
+
+
+def pair_records(
+    source: Document, target: Document, alignment: WordAlignment, name: str | None
+) -> Iterator[Record]:
+    """Each group of sentences with its own links, and where it lies in the documents."""
+    triples = alignment.triples
+    groups = group_sentences(alignment, (source.starts, target.starts))
+    for number, group in enumerate(groups, 1):
+        fields: dict[str, Any] = {}
+        extra: dict[str, Any] = {"document": name} if name else {}
+        sides = zip(("source", "target"), (source, target), *group[:2], strict=True)
+        for side, document, sentences, run in sides:
+            start = document.offsets[run[0]][0] if run else None
+            end = document.offsets[run[-1]][1] if run else None
+            fields[side] = tuple(document.words[run.start : run.stop])
+            fields[f"{side}_text"] = document.text[start:end] if run else ""
+            fields[f"{side}_lang"] = document.lang
+            extra |= {f"{side}_start": start, f"{side}_end": end}
+            extra[f"{side}_sentences"] = list(sentences)
+        rows, columns = group.tokens
+        found = triples[bisect_left(triples, (rows.start,)) : bisect_left(triples, (rows.stop,))]
+        links = [(i - rows.start, j - columns.start, x) for i, j, x in found if j in columns]
+        own = WordAlignment.from_sorted(links, (fields["source"], fields["target"]))
+        place = f"{name}, pair {number}" if name else f"pair {number}"
+        yield Record(alignment=own, place=place, extra=extra, **fields)
+
+
+def without_tokens(record: Record, *, keep_empty: bool) -> Record:
+    """For a format that holds the text as it was written: links join runs of its characters."""
+    assert record.alignment is not None
+    (source, rows), (target, columns) = (
+        locate_words([_one_line(word) for word in words], _one_line(text or ""))
+        for words, text in (
+            (record.source, record.source_text),
+            (record.target, record.target_text),
+        )
+    )
+    links = ("{}:{}-{}:{}".format(*rows[i], *columns[j]) for i, j, _ in record.alignment.triples)
+    extra: dict[str, Any] = {"score": round(record.alignment.score, 4)}
+    extra |= {name: x for name, x in record.extra.items() if not isinstance(x, list)}
+    extra["word_links"] = " ".join(links) or None
+    return replace(
+        record,
+        source=split_words(source),
+        target=split_words(target),
+        source_text=source,
+        target_text=target,
+        alignment=None,
+        extra={name: x for name, x in extra.items() if keep_empty or x is not None},
+    )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(split_words(text))

@@ -1,0 +1,94 @@
+"""Which tokens start a sentence, in raw text and in text that is already tokens."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import regex
+
+from .icu import Offsets, sentence_offsets
+
+_ENDING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}…]+")
+_QUOTE = regex.compile(r"[\p{Quotation_Mark}--’]|''|``", regex.VERSION1)
+_FINISHED = regex.compile(r"[\p{Terminal_Punctuation}…][\p{P}\s]*$")
+# Thai and Lao have no space between words, and end a sentence or a phrase with one.
+_AFTER_PHRASE = regex.compile(r"(?<=[\p{Thai}\p{Lao}]\S*) +(?=\S)|(?<=\S) +(?=[\p{Thai}\p{Lao}])")
+_WRAP_WIDTHS = range(25, 200)
+_LONGEST_LINE = 300
+_SENTENCES_A_LINE = 1.2
+
+
+def starts_in_text(text: str, words: Offsets, tag: str | None, *, lines: bool = False) -> list[int]:
+    """Indices into `words`. With `lines`, each line is one sentence."""
+    if lines:
+        places = [0, *(match.end() for match in regex.finditer("\n", text))]
+    else:
+        places = [start for start, _ in sentence_offsets(_unwrapped(text), tag)]
+        places += [match.end() for match in _AFTER_PHRASE.finditer(text)]
+    firsts = [start for start, _ in words]
+    found = {0} | {k for x in places if (k := bisect_left(firsts, x)) and words[k - 1][1] <= x}
+    return sorted(found - {len(words)})
+
+
+def has_sentence_a_line(text: str, tag: str | None) -> bool:
+    """Whether the lines are sentences, and neither paragraphs nor the lines of wrapped text."""
+    every = text.strip().split("\n")
+    lines = [line for line in every if line.strip()]
+    return (
+        len(lines) > max(1, 2 * (len(every) - len(lines)))
+        and sum(map(len, lines)) <= _LONGEST_LINE * len(lines)
+        and _unwrapped(text) == text
+        and len(sentence_offsets(text, tag)) <= _SENTENCES_A_LINE * len(lines)
+    )
+
+
+def starts_among_tokens(tokens: Sequence[str]) -> list[int]:
+    """For tokens whose spacing and language are not known."""
+    parts = _as_written(tokens)
+    ends = list(accumulate(map(len, parts)))
+    starts = (bisect_left(ends, start + 1) for start, _ in sentence_offsets("".join(parts), "en"))
+    # ICU ends a sentence inside `"Why?" he asked`.
+    return [
+        k for k in starts if not (k and _QUOTE.fullmatch(tokens[k - 1]) and tokens[k].islower())
+    ]
+
+
+def _unwrapped(text: str) -> str:
+    """If most lines run to one width and stop in mid-sentence, their breaks become spaces."""
+    lines = text.split("\n")
+    inner = {k for k, both in enumerate(pairwise(lines)) if all(map(str.strip, both))}
+    width = sorted(len(lines[k]) for k in inner)[9 * len(inner) // 10] if inner else 0
+    if width not in _WRAP_WIDTHS:
+        return text
+    full = {k for k in inner if len(lines[k]) >= 0.75 * width}
+    if sum(not _FINISHED.search(lines[k][-8:]) for k in full) <= max(len(inner) / 2, 1):
+        return text
+    joined = (x.replace("\r", " ") + " " if k in full else x + "\n" for k, x in enumerate(lines))
+    return "".join(joined)[:-1]
+
+
+def _as_written(tokens: Sequence[str]) -> list[str]:
+    """Each token with the space before it, in the form that ICU's rules expect."""
+    stops_stand_alone = "." in tokens
+    parts = []
+    quoted = False
+    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        attached = bool(_ENDING.fullmatch(token))
+        if _QUOTE.fullmatch(token):
+            quoted = _opens(before, after, quoted)
+            attached = not quoted
+        elif token.isspace() and token.count("\n") == 1 and after[:1].islower():
+            token = " "  # a wrapped line
+        elif stops_stand_alone and token[:1].isalnum():
+            # The tokenizer has told full stops from abbreviations, also in lower-case text.
+            token = (token.capitalize() if before == "." else token).rstrip(".")
+        parts.append(token if attached else f" {token}")
+    return parts
+
+
+def _opens(before: str, after: str, quoted: bool) -> bool:
+    """Whether a quotation mark opens. They take turns, unless the neighbours say otherwise."""
+    if before == ":" or (before[-1:].isalnum() and after[:1].isupper()):
+        return True
+    closes = _ENDING.fullmatch(after) or (_ENDING.fullmatch(before) and after[:1].islower())
+    return not (quoted or closes or _QUOTE.fullmatch(after))
