@@ -10,16 +10,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..formats import Record, read_records
+from ..formats import Record
+from ..formats.guard import guard_outputs
 from ..formats.rawtext import PairTokenizer
+from ..formats.registry import output_format
 from ..formats.sink import open_sink
 from ..formats.source import suffix_of
 from ..links import WordAlignment
 from . import options as opt
 from .linked_input import target_and_output, with_links
-from .reporting import note
+from .reporting import Skipped, note
 
 
+@opt.expand()
 def show(
     file: Annotated[
         str | None, Argument(help="A file of pairs, or the first of two quoted sentences.")
@@ -44,64 +47,41 @@ def show(
     gold: Annotated[
         str | None, Option("--gold", metavar="FILE", help="Gold links to compare with.")
     ] = None,
-    gold_base: opt.GoldBase = 0,
-    gold_reversed: opt.GoldReversed = False,
-    input_format: opt.InputFormat = None,
-    source: opt.SourceFile = None,
-    target: opt.TargetFile = None,
-    source_lang: opt.SourceLang = None,
-    target_lang: opt.TargetLang = None,
-    columns: opt.Columns = None,
-    header: opt.Header = None,
-    encoding: opt.Encoding = None,
-    preset: opt.Preset = None,
-    model: opt.Model = None,
-    threshold: opt.Threshold = None,
-    device: opt.Device = None,
-    precision: opt.Precision = None,
-    overrides: opt.Overrides = None,
+    *,
+    inputs: opt.InputOptions,
+    aligner: opt.AlignerOptions,
 ) -> None:
     """Draw alignments in one self-contained HTML or SVG file.
 
     The input's own links are drawn if it has any; otherwise it is aligned. With --view gold and
-    no --gold, the input's links are the gold.
+    no --gold, the input's links are the gold. A document is drawn as its sentence pairs.
     """
     from ..tasks.editor import editor_page
     from ..tasks.render import render
 
-    target, output = target_and_output(more, target, output, ("html", "htm", "svg"))
-    if not format and suffix_of(output) in (".png", ".pdf", ".jpg", ".jpeg"):
-        raise InputError(f"cannot write {output}: pictures are .html or .svg")
-    format = format or ("svg" if suffix_of(output) == ".svg" else "html")
+    target, output = target_and_output(more, inputs.target, output, ("html", "htm", "svg"))
+    format = output_format(output, format, "html", ("html", "svg"))
     comparing = gold is not None or view == "gold"
     if edit and (comparing or view != "links" or format != "html"):
         raise InputError("--edit writes HTML and has no --view or --gold; give links with --links")
     limit = (1000 if edit else 100) if limit is None else limit
     draw = partial(render, view=view, format=format, width=width)
     draw([], gold=[] if comparing else None)  # refuse bad options before a model loads
-    path = opt.input_path(file, source)
+    pairs = replace(inputs, target=target).pairs(file)
+    path = str(pairs.path)
+    guard_outputs([output], [*pairs.paths, gold, *aligner.paths])
 
     def read(links_path: str | None, as_gold: bool) -> list[Record]:
         if target and _are_sentences(path, target):
             if links_path:
                 raise InputError("--links and --gold go with a file of pairs, not with sentences")
             record = Record.from_text(path, target, place="the command line")
-            return [PairTokenizer(source_lang, target_lang)(record)]
-        records = read_records(
-            path,
-            format=input_format,
-            target_path=target,
-            links_path=links_path,
-            gold_base=gold_base if as_gold else 0,
-            gold_reversed=gold_reversed and as_gold,
-            source_lang=source_lang,
-            target_lang=target_lang,
-            columns=opt.split_columns(columns),
-            header=header,
-            encoding=encoding,
-        )
-        return list(islice(records, start - 1, start + limit if limit else None))
+            return [PairTokenizer(inputs.source_lang, inputs.target_lang)(record)]
+        chosen = pairs if as_gold else replace(pairs, gold_base=0, gold_reversed=False)
+        records = replace(chosen, links_path=links_path).read()
+        return list(islice(skipped.watch(records), start - 1, start + limit if limit else None))
 
+    skipped = Skipped()
     golds = read(gold, True) if comparing else []
     if comparing and path == "-" and links:
         raise InputError("to compare two sets of links, give the pairs as a file, not on a pipe")
@@ -116,8 +96,7 @@ def show(
         records, golds = records[:limit], golds[:limit]
     if comparing and all(record.alignment is None for record in golds):
         raise InputError("there are no gold links to compare with: name a file with --gold")
-    settings = opt.aligner_settings(preset, model, threshold, device, precision, overrides)
-    linked = with_links(records, settings)
+    linked = with_links(records, aligner.settings())
     if edit:
         picture = editor_page(linked, start)
     else:

@@ -3,10 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
 
 import regex
 
 from .icu import Offsets, sentence_offsets
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 _ENDING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}…]+")
 _QUOTE = regex.compile(r"[\p{Quotation_Mark}--’]|''|``", regex.VERSION1)
@@ -16,6 +20,19 @@ _AFTER_PHRASE = regex.compile(r"(?<=[\p{Thai}\p{Lao}]\S*) +(?=\S)|(?<=\S) +(?=[\
 _WRAP_WIDTHS = range(25, 200)
 _LONGEST_LINE = 300
 _SENTENCES_A_LINE = 1.2
+
+
+def starts_in_doc(doc: "Doc") -> list[int]:
+    """A Doc's own boundaries, or ICU's. Whitespace alone is no sentence."""
+    if doc.has_annotation("SENT_START"):
+        starts = [sentence.start for sentence in doc.sents]
+    elif all(token.whitespace_ for token in doc[:-1]):  # made from a list of words
+        starts = starts_among_tokens([token.text for token in doc])
+    else:
+        words = [(token.idx, token.idx + len(token)) for token in doc]
+        starts = starts_in_text(doc.text, words, doc.lang_ or None)
+    visible = [a for a, b in pairwise([*starts, len(doc)]) if not all(x.text.isspace() for x in doc[a:b])]
+    return [0, *visible[1:]]
 
 
 def starts_in_text(text: str, words: Offsets, tag: str | None, *, lines: bool = False) -> list[int]:

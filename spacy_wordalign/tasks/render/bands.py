@@ -1,49 +1,81 @@
-"""Wrapping a long pair into bands, cutting where few links cross."""
+"""Laying a long pair out in bands: a sentence pair at a time, cut where few links cross."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
+from ...links import WordAlignment
+from ...tokenization.sentences import starts_among_tokens
+from ..sentences.grouping import group_sentences
 from .scene import Scene
 
-
-def bands(
-    scene: Scene, widths: Sequence[Sequence[float]], limit: float
-) -> list[tuple[range, range]]:
-    """Runs of source and target words, each no wider than `limit` unless it is a single word."""
-    result = []
-    i = j = 0
-    while i < len(widths[0]) or j < len(widths[1]):
-        source, target = _fitting(widths[0], i, limit), _fitting(widths[1], j, limit)
-        if (source.stop, target.stop) != (len(widths[0]), len(widths[1])):
-            source, target = _best_cut(scene, source, target)
-        result.append((source, target))
-        i, j = source.stop, target.stop
-    return result
+Widths = Sequence[Sequence[float]]
+Runs = tuple[range, range]
 
 
-def _fitting(widths: Sequence[float], start: int, limit: float) -> range:
-    stop, total = start, 0.0
-    while stop < len(widths) and (stop == start or total + widths[stop] <= limit):
-        total += widths[stop]
-        stop += 1
-    return range(start, stop)
+class Band(NamedTuple):
+    """Source words, target words, and the target words of other bands that it links to."""
+
+    source: range
+    target: range
+    repeats: frozenset[int]
+    opens_pair: bool = False
+
+    @property
+    def columns(self) -> list[int]:
+        return sorted({*self.target, *self.repeats})
 
 
-def _best_cut(scene: Scene, source: range, target: range) -> tuple[range, range]:
+def bands(scene: Scene, widths: Widths, limit: float) -> Iterator[Band]:
+    """Bands no wider than `limit`, unless one word with its partners is. No link leaves a band."""
+    whole = range(len(widths[0])), range(len(widths[1]))
+    pairs = _sentence_pairs(scene) if max(map(sum, widths)) > limit else []
+    for source, target in pairs or [whole]:
+        opens_pair = len(pairs) > 1
+        while source or target:
+            band = _next_band(scene, widths, limit, source, target)
+            yield band._replace(opens_pair=opens_pair)
+            source, target = source[len(band.source) :], target[len(band.target) :]
+            opens_pair = False
+
+
+def _sentence_pairs(scene: Scene) -> list[Runs]:
+    """The words of each sentence pair, if the scene is a document."""
+    source, target = scene.starts or map(starts_among_tokens, scene.sides)
+    links = WordAlignment([line[:3] for line in scene.lines], words=scene.sides)
+    pairs = [group.tokens for group in group_sentences(links, (source, target))]
+    return pairs if any(map(all, pairs)) else []
+
+
+def _next_band(scene: Scene, widths: Widths, limit: float, source: range, target: range) -> Band:
     """Each link to a later band costs as much as leaving the band three words shorter."""
+    rows, columns = _fitting(widths[0], source, limit), _fitting(widths[1], target, limit)
     options = []
-    for n in range(len(source) + 1):
-        head = source[:n]
-        leaving = sum(line.target >= target.start for i in head for line in scene.lines_of[0, i])
+    for n in range(len(rows) + 1):
+        head = rows[:n]
+        lines = [line for i in head for line in scene.lines_of[0, i]]
+        partners = {line.target for line in lines}
         changes = (
-            sum(
-                -1 if line.source in head else line.source >= head.stop
-                for line in scene.lines_of[1, j]
-            )
-            for j in target
+            sum(-1 if x.source in head else x.source in source for x in scene.lines_of[1, j])
+            for j in columns
         )
-        for m, crossing in enumerate(accumulate(changes, initial=leaving)):
-            if (n and n >= len(source) / 2) or (m and m >= len(target) / 2):
-                options.append((3 * crossing - n - m, n, m))
-    _, n, m = min(options)
-    return source[:n], target[:m]
+        crossings = accumulate(changes, initial=sum(line.target in target for line in lines))
+        added = (0 if j in partners else widths[1][j] for j in columns)
+        totals = accumulate(added, initial=sum(widths[1][j] for j in partners))
+        for m, (crossing, total) in enumerate(zip(crossings, totals, strict=True)):
+            if n or m:
+                unfinished = (n, m) != (len(source), len(target))
+                thin = not ((n and 2 * n >= len(rows)) or (m and 2 * m >= len(columns)))
+                options.append((max(total, limit), unfinished, thin, 3 * crossing - n - m, n, m))
+    *_, n, m = min(options)
+    partners = {line.target for i in rows[:n] for line in scene.lines_of[0, i]}
+    return Band(rows[:n], columns[:m], frozenset(partners.difference(columns[:m])))
+
+
+def _fitting(widths: Sequence[float], words: range, limit: float) -> range:
+    total = 0.0
+    for count, word in enumerate(words):
+        total += widths[word]
+        if count and total > limit:
+            return words[:count]
+    return words

@@ -16,9 +16,8 @@ def draw_matrix(scene: Scene, max_width: int) -> Drawing:
     widths = [[_CELL] * len(words) for words in scene.sides]
     drawing = Drawing("", 0, 0)
     parts = []
-    for rows, run in bands(scene, widths, max(max_width - _LABELS, 4 * _CELL)):
-        columns = sorted({*run, *(line.target for i in rows for line in scene.lines_of[0, i])})
-        grid = _grid(scene, rows, columns, drawing.height + _MARGIN)
+    for band in bands(scene, widths, max(max_width - _LABELS, 4 * _CELL)):
+        grid = _grid(scene, band.source, band.columns, drawing.height + _MARGIN)
         parts.append(grid.body)
         drawing = Drawing("", max(drawing.width, grid.width), grid.height)
     return drawing._replace(body="".join(parts))

@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Self
 
 from ...links import WordAlignment
+from ...tokenization.sentences import starts_in_doc
 from ..aligned import target_and_links
 from .matrix import draw_matrix
 from .rows import draw_rows
@@ -68,12 +69,12 @@ def render(
         raise ValueError("The gold view needs gold links to compare with.")
     if view == "edits" and gold is not None:
         raise ValueError("The edits view cannot show gold links.")
-    pairs = _alignments(docs)
-    golds = [None] * len(pairs) if gold is None else _alignments(gold)
+    pairs = _listed(docs)
+    golds = [None] * len(pairs) if gold is None else list(map(_links, _listed(gold)))
     if len(golds) != len(pairs):
         raise ValueError(f"There are {len(pairs)} pairs, but gold links for {len(golds)}.")
     draw = draw_matrix if view == "matrix" else draw_rows
-    scenes = [_scene(links, truth, view) for links, truth in zip(pairs, golds, strict=True)]
+    scenes = [_scene(pair, truth, view) for pair, truth in zip(pairs, golds, strict=True)]
     drawings = [with_footer(draw(scene, width), scene, cells=view == "matrix") for scene in scenes]
     if format == "svg":
         return Picture(_svg(_stacked(drawings), _style()))
@@ -89,19 +90,29 @@ def alignment_html(alignment: WordAlignment, source: Sequence[str], target: Sequ
     return render(alignment.with_words(source, target))._repr_html_()
 
 
-def _alignments(given: Doc | WordAlignment | Iterable[Doc | WordAlignment]) -> list[WordAlignment]:
+def _listed(
+    given: Doc | WordAlignment | Iterable[Doc | WordAlignment],
+) -> list[Doc | WordAlignment]:
     # A Doc is told by its vocabulary, so that drawing stored links needs no spaCy.
     single = isinstance(given, WordAlignment | str) or hasattr(given, "vocab")
     items: Iterable = [given] if single else given
-    return [x if isinstance(x, WordAlignment) else target_and_links(x)[1] for x in items]
+    return list(items)
 
 
-def _scene(links: WordAlignment, gold: WordAlignment | None, view: str) -> Scene:
-    if links.words is None:
+def _links(pair: Doc | WordAlignment) -> WordAlignment:
+    return pair if isinstance(pair, WordAlignment) else target_and_links(pair)[1]
+
+
+def _scene(pair: Doc | WordAlignment, gold: WordAlignment | None, view: str) -> Scene:
+    if (links := _links(pair)).words is None:
         raise ValueError("This alignment has no words: pass its Doc, or call with_words() first.")
     if gold is not None:
-        return gold_scene(*links.words, links, gold.with_words(*links.words))
-    return (edits_scene if view == "edits" else links_scene)(*links.words, links)
+        scene = gold_scene(*links.words, links, gold.with_words(*links.words))
+    else:
+        scene = (edits_scene if view == "edits" else links_scene)(*links.words, links)
+    if not isinstance(pair, WordAlignment):
+        scene.starts = starts_in_doc(pair), starts_in_doc(pair._.target)
+    return scene
 
 
 def _stacked(drawings: Sequence[Drawing]) -> Drawing:

@@ -27,6 +27,8 @@ class Scene:
     caption: str = ""
     legend: Sequence[str] = ()
     word_kinds: dict[Word, str] = field(default_factory=dict)
+    starts: tuple[Sequence[int], Sequence[int]] | None = None
+    """The words that start a sentence, where the pair came as Docs."""
 
     def __post_init__(self) -> None:
         self.lines_of: defaultdict[Word, list[Line]] = defaultdict(list)

@@ -14,7 +14,7 @@ _ENOUGH_WORDS = 2.0
 _MOST_ENCLOSED = 2
 _TOO_FEW_TO_TELL = 3.5
 _TOO_FEW_TO_ATTACH = 2.0
-_BETTER_FIT = 0.05
+_BETTER_FIT = 0.1
 _WEAK_SHARE = 0.1
 
 Runs = tuple[range, range]
