@@ -30,8 +30,11 @@ def starts_in_doc(doc: "Doc") -> list[int]:
         starts = starts_among_tokens([token.text for token in doc])
     else:
         words = [(token.idx, token.idx + len(token)) for token in doc]
-        starts = starts_in_text(doc.text, words, doc.lang_ or None)
-    visible = [a for a, b in pairwise([*starts, len(doc)]) if not all(x.text.isspace() for x in doc[a:b])]
+        # A custom language's name need not be a tag.
+        starts = starts_in_text(doc.text, words, doc.lang_ if len(doc.lang_) == 2 else None)
+    visible = [
+        a for a, b in pairwise([*starts, len(doc)]) if not all(x.text.isspace() for x in doc[a:b])
+    ]
     return [0, *visible[1:]]
 
 

@@ -139,7 +139,7 @@ def test_show_says_when_it_stops_early():
         ("lexicon pairs.txt --format xls", "csv, tsv or jsonl"),
         ("show pairs.txt --view arcs", "choose from"),
         ("show pairs.txt --view gold", "no gold links"),
-        ("show pairs.txt -o out.png", ".html or .svg"),
+        ("show pairs.txt -o out.png", "html, svg"),
     ],
 )
 def test_mistakes_are_named(command, message):

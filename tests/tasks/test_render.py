@@ -1,4 +1,5 @@
 import pickle
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -80,3 +81,31 @@ def test_pages_and_notebooks(aligned):
 def test_mistakes_are_named(aligned, options, message):
     with pytest.raises(ValueError, match=message):
         render(aligned("a", "b", "0-0"), **options)
+
+
+def rows_of(svg):
+    """The words of each row, from the top."""
+    rows = {}
+    for word in parts(svg, "word") + parts(svg, "repeat"):
+        label = next(e for e in word if e.tag.endswith("text"))
+        rows.setdefault(int(label.get("y")), []).append(label.text)
+    return dict(sorted(rows.items()))
+
+
+def test_a_document_is_drawn_as_its_sentence_pairs(aligned):
+    one, two, three = ([f"{letter}{k}" for k in range(8)] + ["."] for letter in "ABC")
+    links = [(k, k + 9) for k in range(9)] + [(k + 18, k) for k in range(9)]
+    doc = aligned(one + two + three, three + one, links)
+    for pair in (doc, doc._.alignment):
+        svg = render(pair, format="svg")
+        assert list(rows_of(svg).values()) == [one, one, two, three, three]
+        assert svg.count("only in the source") == 1
+
+
+def test_no_line_crosses_a_row(aligned):
+    words = [f"w{k}" for k in range(80)]
+    svg = draw(aligned(words, words, [(k, k * 7 % 80) for k in range(80)]), "links")
+    assert parts(svg, "repeat")
+    for line in parts(svg, "line"):
+        _, top, *_, bottom = map(int, re.findall(r"\d+", line.get("d")))
+        assert not [y for y in rows_of(svg) if top < y < bottom]

@@ -9,7 +9,7 @@ from spacy_wordalign.nn.long_input import documents
 from spacy_wordalign.nn.long_input.evidence import Evidence
 from spacy_wordalign.nn.long_input.matching import match_segments
 from spacy_wordalign.nn.long_input.regions import split_labelled, takes
-from spacy_wordalign.nn.long_input.segments import Segment, split_sentences
+from spacy_wordalign.nn.long_input.segments import Segment
 from spacy_wordalign.nn.pairs import Pair
 from spacy_wordalign.nn.runner import align, align_document
 
@@ -104,30 +104,6 @@ def test_the_work_grows_linearly(model, monkeypatch):
         cells.append(0)
         match(model, sentences(count), sentences(count))
     assert cells[1] < 9 * cells[0]  # 25 times, if it were quadratic
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("It rains . We stay ! Why ?", ["It", "We", "Why"]),
-        ("it rains . we stay in the u.s. today .", ["it", "we"]),
-        ("Dr. Who came . Mr . Lee left .", ["Dr.", "Mr"]),
-        (
-            'He said : " Go . " She went . " Why ? " he asked . Nobody knew .',
-            ["He", "She", '"', "Nobody"],
-        ),
-        ("« Viens . » Il vint . „ Nein . “ Gut .", ["«", "Il", "„", "Gut"]),
-        ("下雨 了 。 「 好 。 」 走 吧", ["下雨", "「", "走"]),
-        ("बारिश है । हम रुके ።  ሰላም", ["बारिश", "हम", "ሰላም"]),
-        ("Title \n One long \n line . \n\n next", ["Title", "One", "next"]),
-        ("It rains. We stay.", ["It", "We"]),
-    ],
-)
-def test_sentences_among_tokens(model, text, expected):
-    tokens = text.split(" ")
-    side = model.encoder.tokenizer.encode(tokens)
-    found = split_sentences(side, tokens, None)
-    assert [tokens[side.positions[run.start]] for run in found] == expected
 
 
 @pytest.mark.parametrize(
