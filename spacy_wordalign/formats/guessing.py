@@ -13,7 +13,11 @@ from .tables.delimiters import has_header
 
 _XML_ROOT = re.compile(r"(?s)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+<(?:!DOCTYPE\s+)?(?:\w+:)?(\w+)")
 _PO_ENTRY = re.compile(r'(?m)^msgid\s+"')
-_ENTITY = re.compile(r"[BI][-_][^\W\d].*")
+_ENTITY_TAG = re.compile(r"O|[BI][-_][^\W\d].*|[ESLU]-[A-Z_]{3,}")
+_POS_TAG = re.compile(
+    "ADJ|ADP|ADV|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|VERB"  # universal
+    "|CC|CD|DT|IN|JJ[RS]?|MD|NNP?S?|PRP|RB|TO|VB[DGNPZ]?"  # Penn Treebank
+)
 _JSON_OBJECT = re.compile(r'\s*\{\s*"(?:[^"\\]|\\.)*+"\s*:')
 
 
@@ -60,15 +64,17 @@ def guess_format(source: Source, default: str) -> str:
 
 def _is_conll(source: Source) -> bool:
     """A few short lines with "U-Bahn" or "I-95" in them must not pass for labelled words."""
-    rows = [line.split() for line in source.head_lines() if not line.startswith("#")]
-    widths = Counter(map(len, rows))
-    if not conll.looks_like_conll(source):
-        return False
+    lines = source.head_lines()
+    rows = [line.split() for line in lines if not line.startswith("#")]
     if 2 * sum(len(row) >= 10 and "_" in row for row in rows) > len(rows):
-        return True
-    labels = (cell for row in rows for cell in row[1:] if cell == "O" or _ENTITY.fullmatch(cell))
-    is_even = max(widths.values()) >= 0.8 * len(rows)
-    return len(rows) > 1 and is_even and 2 * sum(1 for _ in labels) > len(rows)
+        return conll.looks_like_conll(source)
+    ((width, count),) = Counter(map(len, rows)).most_common(1) or [(0, 0)]
+    if len(rows) < 2 or count < 0.8 * len(rows) or not 1 < width < 12 or "|||" in source.head_text:
+        return False
+    has_sentences = bool(re.search(r"\S\s*\n[ \t\r]*\n", source.head_text))
+    tags = (_ENTITY_TAG, _POS_TAG) if has_sentences else (_ENTITY_TAG,)
+    tagged = sum(any(tag.fullmatch(cell) for cell in row[1:] for tag in tags) for row in rows)
+    return 2 * tagged > len(rows) and not has_header(lines)
 
 
 def _only_comments(lines: list[str]) -> bool:

@@ -8,6 +8,7 @@ from ..links import WordAlignment
 from .lines.pharaoh import parse_links
 from .record import Record, excerpt, locate_words, renamed_apart, split_words
 from .source import Source
+from .tables.column_names import is_language, plain
 
 VERSION = 1
 _KEY_PAIRS = [
@@ -150,6 +151,15 @@ def _side_keys(data: dict[str, Any], columns: Sequence[str]) -> tuple[str, ...]:
                     f"the pair could be {' with '.join(found[0])}, or {' with '.join(other)}; "
                     "name the two sides with --columns"
                 )
+    values = [data[key] for key in found[0]] if found else [None]
+    if all(
+        isinstance(value, str) and len(value) < 8 and is_language(plain(value)) for value in values
+    ):
+        texts = [key for key, value in data.items() if isinstance(value, str) and " " in value]
+        if len(texts) > 1:
+            raise ValueError(
+                f"{' and '.join(found[0])} hold languages; name the two sides with --columns"
+            )
     return found[0] if found else ()
 
 

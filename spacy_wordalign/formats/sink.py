@@ -73,7 +73,7 @@ def _scratch_folder(path: Path) -> "tempfile.TemporaryDirectory[str]":
             ".partial", f"{path.name[:40]}.", path.parent, ignore_cleanup_errors=True
         )
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(f"cannot write in {path.parent}: {error.strerror}") from None
 
 
 def is_compressed(path: PathName) -> bool:

@@ -46,9 +46,11 @@ def test_the_sides_are_found_under_other_keys(read, texts, data):
     assert texts(read("a.jsonl", json.dumps(data))) == [("a", "b")]
 
 
-@pytest.mark.parametrize("keys", [("source_text", "target_text"), ("input", "output")])
+@pytest.mark.parametrize(
+    "keys", [("source_text", "target_text"), ("input", "output"), ("left", "right")]
+)
 def test_two_pairs_of_keys_are_a_question(read, texts, keys):
-    line = json.dumps({"source": "en", "target": "fr", keys[0]: "a", keys[1]: "b"})
+    line = json.dumps({"source": "en", "target": "fr", keys[0]: "a b", keys[1]: "c d"})
     with pytest.raises(InputError, match="--columns"):
         read("a.jsonl", line)
-    assert texts(read("a.jsonl", line, columns=keys)) == [("a", "b")]
+    assert texts(read("a.jsonl", line, columns=keys)) == [("a b", "c d")]

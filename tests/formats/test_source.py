@@ -46,6 +46,7 @@ def test_unicode_that_starts_in_another_script(read, texts, encoding):
         ("a.txt", SRT.replace("\n", "\r\n").encode("utf-16"), "subtitles"),
         ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:03.000\nHi\n", "subtitles"),
         ("a.ass", "[Script Info]\nTitle: a\n", "subtitles"),
+        ("a.sub", "{0}{25}Hi\n", "subtitles"),
         ("a.sbv", "0:00:01.000,0:00:03.000\nHi\n", "subtitles"),
         ("a.csv", zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "workbook"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "workbook"),

@@ -46,7 +46,9 @@ _NUMBERED_SIDE = re.compile(r"(?:sentence|sent|text) ?([12ab])")
 _BARE_TEXT = re.compile(_TEXT)
 LINKS = re.compile(r"(?:word |gold |sure )?(?:links?|alignments?)|gold|sure|pharaoh")
 POSSIBLE = re.compile(r"possible(?: links| alignments?)?")
-_OTHER = re.compile(r"(?:\w+ )?(?:id|index|idx|key|score|notes?|comments?|context|domain|label)")
+_OTHER = re.compile(
+    r"(?:\w+ )?(?:id|index|idx|key|score|notes?|comments?|context|definition|description|example|domain|label)"
+)
 
 
 class Side(NamedTuple):

@@ -127,16 +127,21 @@ def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> l
         raise _ask(f"the header has no {missing} column", cells)
     (choice,) = choices
     rivals = [k for k, column in enumerate(values) if k not in choice and _is_prose(column)]
-    is_outdone = any(k in texts or k in languages for k in rivals)
-    for k in choice:
-        column = values[k]
-        is_terse = column and not any(" " in value for value in column)
-        repeats = 3 * len(set(column)) <= len(column)
-        in_doubt = rivals or (names[k] in _ALSO_NUMBERS and _is_prose(values[sum(choice) - k]))
-        if column and ((in_doubt and _is_label(column)) or (is_outdone and (is_terse or repeats))):
-            raise _ask(
-                f"the column {cells[k]} holds {excerpt(column[0])}, which may not be text", cells
-            )
+    named_as_text = any(k in texts or k in languages for k in rivals)
+    unexplained = not all(known.is_known(names[k]) for k in rivals)
+    for k, other in (choice, choice[::-1]):
+        if not (column := values[k]):
+            continue
+        beside_prose = _is_prose(values[other])
+        is_terse = all(value.isascii() and " " not in value for value in column)
+        may_be_label = rivals or k not in (*texts, *languages) or names[k] in _ALSO_NUMBERS
+        if (
+            (may_be_label and _is_label(column))
+            or (named_as_text and (is_terse or 3 * len(set(column)) <= len(column)))
+            or (unexplained and is_terse and beside_prose)
+        ):
+            cause = f"the column {cells[k]} holds {excerpt(column[0])}, which may not be the text"
+            raise _ask(cause, cells)
     return choice
 
 
@@ -185,11 +190,12 @@ def _is_prose(values: list[str]) -> bool:
 
 
 def _counts_rows(values: list[str]) -> bool:
-    if not values or not all(value.isdecimal() and len(value) < 12 for value in values):
+    """Whether the values run 1, 2, 3 or doc1, doc2, doc3."""
+    matches = [re.fullmatch(r"([A-Za-z_-]*)([0-9]{1,11})", value) for value in values]
+    starts = {match and (match[1], int(match[2]) - k) for k, match in enumerate(matches)}
+    if len(starts) != 1 or not (start := starts.pop()):
         return False
-    first = int(values[0])
-    is_run = all(int(value) == first + k for k, value in enumerate(values))
-    return is_run and (first < 2 or len(values) > 3)
+    return len(values) > 3 or (start[1] < 2 and (len(values) > 1 or not start[0]))
 
 
 def _ask(cause: str, cells: Sequence[str]) -> ValueError:

@@ -55,7 +55,7 @@ def _read(
         layout, headings = _layout([row.cells for row in first], columns, header)
     except ValueError as error:
         raise InputError(f"{source.name}: {error}") from None
-    _report(source, first, layout, headings, is_guess=header is None and not columns)
+    _report(source, first, layout, headings, columns, header)
     header_cells = first[headings - 1].cells if layout.names else None
     # CSV that this package wrote has an apostrophe before each cell that looks like a formula.
     is_defused = delimiter != "\t" and layout.names[:2] == ("source", "target")
@@ -119,9 +119,15 @@ def _layout(
 
 
 def _report(
-    source: Source, rows: list[Row], layout: Layout, headings: int, *, is_guess: bool
+    source: Source,
+    rows: list[Row],
+    layout: Layout,
+    headings: int,
+    columns: Sequence[str],
+    header: bool | None,
 ) -> None:
     """Say which columns were taken, and warn of a guess about the top rows that may be wrong."""
+    is_guess = header is None and not columns
     if layout.names:
         place = source.place(rows[headings - 1].line)
         roles = {"source": layout.source, "target": layout.target, "links": layout.links}
@@ -133,20 +139,25 @@ def _report(
             warnings.warn(message, InputWarning, stacklevel=2)
         else:
             logger.info("%s is a header: taking %s", place, taken)
-    elif not headings and (top := next((row for row in rows if _filled(row.cells)), None)):
-        place = source.place(top.line)
-        sides = [
-            plain(cell) for k, cell in enumerate(top.cells) if k in (layout.source, layout.target)
-        ]
+    elif not headings and (filled := [row for row in rows if _filled(row.cells)]):
+        top, place = filled[0], source.place(filled[0].line)
         if is_guess and len(top.cells) > 1 and _filled(top.cells) == 1:
             message = f"{place} is read as a pair with an empty side; is it a title?"
-        elif any(len(name) > 3 and is_known(name) for name in sides) and " " not in min(
-            sides, key=len
-        ):
+        elif header is None and _may_be_header([row.cells for row in filled], layout):
             message = f"{place} is read as a pair; if it is a header, pass --header"
         else:
             return
         warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def _may_be_header(rows: list[list[str]], layout: Layout) -> bool:
+    """Whether the first row has a known name, or is two bare words above rows of sentences."""
+    sides = (layout.source, layout.target)
+    names, *rest = ([cell.strip() for k, cell in enumerate(row) if k in sides] for row in rows)
+    if any(len(name) > 3 and is_known(plain(name)) for name in names):
+        return True
+    sentences = [row for row in rest if " " in "".join(row)]
+    return all(map(str.isidentifier, names)) and len(sentences) > max(1, 0.9 * len(rest))
 
 
 def _own_columns(layout: Layout) -> dict[str, int]:

@@ -42,6 +42,7 @@ FILES = {
     "conllu": (conll(0, CONLLU), conll(1, CONLLU), "\n".join(LINKS)),
     "conll-and-lines": (conll(0, "{1} O"), "une voiture rouge\nil dort\n", "\n".join(LINKS)),
     "lines-and-conll": ("a red car\nhe sleeps\n", conll(1, "{1}\tX\tB-PER"), GIZA),
+    "parts-of-speech": (conll(0, "{1} NOUN"), conll(1, "{1} S-PER"), "\n".join(LINKS)),
     "giza": (GIZA, None, None),
     "third-field": (
         "a red car ||| une voiture rouge ||| 0-0 1-2 2-1\nhe sleeps ||| il dort |||0-0 1-1\n",

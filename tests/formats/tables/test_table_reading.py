@@ -92,6 +92,9 @@ def test_a_header_gives_the_columns_that_hold_the_text(read, texts, content):
         f"en,fr,de\n{ROW},Öffne die Datei",
         f"source,target,gold,alignment\n{ROW},0-0,0-1",
         "1,Open the file\n2,Close the file",
+        "doc1,Open the file\ndoc2,Close the file",
+        f"source,body,target\nwiki,{ROW}",
+        "source_language,target_language,prompt,completion\nen,zh,Hello,你好",
     ],
 )
 def test_two_choices_of_columns_are_a_question(read, content):
@@ -116,6 +119,7 @@ def test_the_columns_taken_are_named(read, caplog):
     ("content", "message"),
     [
         (f"English,Klingon\n{ROW}", "line 1 is read as a pair; if it is a header"),
+        (f"Englisch,Französisch\n{ROW}\n{ROW}", "line 1 is read as a pair; if it is a header"),
         (f"source,target\n{ROW}\nsource,target\n{ROW}", "line 3 repeats the header"),
     ],
 )
@@ -125,7 +129,8 @@ def test_a_row_that_may_be_a_header_is_doubted(read, content, message):
 
 
 def test_a_term_list_with_notes_is_not_doubted(read, texts):
-    assert texts(read("a.csv", "source,target,note\ncat,chat,a pet\n")) == [("cat", "chat")]
+    content = "source,target,note\nHauskatze,pet cat,not a lion\n"
+    assert texts(read("a.csv", content)) == [("Hauskatze", "pet cat")]
 
 
 @pytest.mark.parametrize(
