@@ -16,7 +16,8 @@ _BINARY = [
 ]
 _TIME = r"\d+:\d\d(?::\d\d)?[,.]\d+"
 _SUBTITLES = re.compile(
-    rf"\A\s*(?:WEBVTT\b|\[Script Info\]|\{{\d+\}}\{{\d\d+\}})|^[ \t]*{_TIME}(?: *--> *{_TIME}|,{_TIME}\s*$)",
+    r"\A\s*(?:WEBVTT\b|\[Script Info\]|\{\d+\}\{\d\d+\})"
+    rf"|^[ \t]*{_TIME}(?: *--> *{_TIME}|,{_TIME}\s*$)",
     re.M,
 )
 _XML = re.compile(r"\s*(?:<\?xml\b|<!DOCTYPE\b|<(?:html|tmx|xliff|srcset|refset|tstset)\b)", re.I)

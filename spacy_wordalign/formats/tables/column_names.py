@@ -47,7 +47,8 @@ _BARE_TEXT = re.compile(_TEXT)
 LINKS = re.compile(r"(?:word |gold |sure )?(?:links?|alignments?)|gold|sure|pharaoh")
 POSSIBLE = re.compile(r"possible(?: links| alignments?)?")
 _OTHER = re.compile(
-    r"(?:\w+ )?(?:id|index|idx|key|score|notes?|comments?|context|definition|description|example|domain|label)"
+    r"(?:\w+ )?(?:id|index|idx|key|score|notes?|comments?|context"
+    r"|definition|description|example|domain|label)"
 )
 
 
