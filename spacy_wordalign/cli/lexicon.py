@@ -1,18 +1,27 @@
 """`wordalign lexicon`."""
 
+from contextlib import closing
+from itertools import chain, islice
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..formats import lexicon_table, read_records
-from ..formats.source import suffix_of
+from ..formats import Record, lexicon_table
+from ..formats.guard import guard_outputs
+from ..formats.registry import output_format
 from ..tasks.lexicon.counts import Entry, Lexicon
+from ..tasks.lexicon.function_words import FunctionWords, function_words
+from ..tasks.lexicon.terms import Term, Terms
 from . import options as opt
 from .linked_input import target_and_output, with_links
 from .reporting import Skipped, note
 
+_PAIRS_FOR_FUNCTION_WORDS = 2000
+_EXAMPLES = 2
 
+
+@opt.expand()
 def lexicon(
     file: Annotated[str | None, Argument(help="The corpus; - or none is standard input.")] = None,
     more: Annotated[list[str] | None, Argument(metavar="[TARGET] [OUTPUT]")] = None,
@@ -21,66 +30,73 @@ def lexicon(
         str | None,
         Option("--output-format", "--format", "--to", "-f", help="csv (default), tsv or jsonl."),
     ] = None,
+    terms: Annotated[
+        bool,
+        Option(
+            "--terms", help="List terms: no function words, ranked by association, with examples."
+        ),
+    ] = False,
+    lookups: Annotated[
+        list[str] | None,
+        Option("--lookup", metavar="WORD", help="List only the terms with this word or phrase."),
+    ] = None,
+    examples: Annotated[
+        int | None, Option("--examples", min=0, help=f"Sentence pairs for each term ({_EXAMPLES}).")
+    ] = None,
     max_length: Annotated[
         int,
         Option("--max-length", "--max-phrase-length", min=1, help="In words; 1 gives no phrases."),
     ] = 3,
     min_count: Annotated[int, Option("--min-count", min=1, help="Leave out rarer pairs.")] = 1,
     lowercase: Annotated[bool, Option("--lowercase", help="Count without case.")] = False,
-    input_format: opt.InputFormat = None,
-    source: opt.SourceFile = None,
-    target: opt.TargetFile = None,
-    links: opt.LinksFile = None,
-    gold_base: opt.GoldBase = 0,
-    gold_reversed: opt.GoldReversed = False,
-    source_lang: opt.SourceLang = None,
-    target_lang: opt.TargetLang = None,
-    columns: opt.Columns = None,
-    header: opt.Header = None,
-    encoding: opt.Encoding = None,
-    on_error: opt.OnError = opt.ErrorPolicy.stop,
-    preset: opt.Preset = None,
-    model: opt.Model = None,
-    threshold: opt.Threshold = None,
-    device: opt.Device = None,
-    precision: opt.Precision = None,
-    overrides: opt.Overrides = None,
+    *,
+    inputs: opt.InputOptions,
+    aligner: opt.AlignerOptions,
     quiet: opt.Quiet = False,
 ) -> None:
-    """Count word and phrase pairs, with probabilities in both directions.
+    """Count word and phrase pairs, or list terms with examples.
 
     The corpus's own links are used if it has any; otherwise it is aligned.
     """
     from tqdm import tqdm
 
-    target, output = target_and_output(more, target, output, lexicon_table.FORMATS)
-    named = suffix_of(output).lstrip(".")
-    format = format or (named if named in lexicon_table.FORMATS else "csv")
-    if format not in lexicon_table.FORMATS:
+    target, output = target_and_output(more, inputs.target, output, lexicon_table.FORMATS)
+    if format and format.lower() not in lexicon_table.FORMATS:
         raise InputError(f"the format must be csv, tsv or jsonl; not {format!r}")
-    records = read_records(
-        opt.input_path(file, source),
-        format=input_format,
-        target_path=target,
-        links_path=links,
-        gold_base=gold_base,
-        gold_reversed=gold_reversed,
-        source_lang=source_lang,
-        target_lang=target_lang,
-        columns=opt.split_columns(columns),
-        header=header,
-        encoding=encoding,
-        on_error=on_error,
-    )
-    settings = opt.aligner_settings(preset, model, threshold, device, precision, overrides)
+    format = output_format(output, format, "csv", choices=lexicon_table.FORMATS)
+    pairs = inputs.pairs(file, None if inputs.target else target)
+    guard_outputs([output], [*pairs.paths, *aligner.paths])
     skipped = Skipped()
-    aligned = skipped.watch(with_links(records, settings))
-    with Lexicon(max_length=max_length, lowercase=lowercase) as counts:
-        for record in tqdm(aligned, unit=" pairs", disable=quiet or None):
-            if record.alignment:
+    aligned = skipped.watch(with_links(pairs.read(), aligner.settings()))
+    records = (r for r in tqdm(aligned, unit=" pairs", disable=quiet or None) if r.alignment)
+    if terms or lookups or examples is not None:
+        examples = _EXAMPLES if examples is None else examples
+        head = list(islice(records, _PAIRS_FOR_FUNCTION_WORDS))
+        stop = [_function_words(head, side, quiet) for side in ("source", "target")]
+        found = Terms(stop, max_length=max_length, lowercase=lowercase, lookups=lookups or ())
+        with closing(found):
+            for record in chain(head, records):
+                found.add(record)
+            ranked = found.entries(min_count=min_count, examples=examples)
+            written = lexicon_table.write_terms(output, Term._fields, ranked, format, examples)
+    else:
+        with Lexicon(max_length=max_length, lowercase=lowercase) as counts:
+            for record in records:
                 counts.add(record.source, record.target, record.alignment)
-        entries = counts.entries(min_count=min_count)
-        written = lexicon_table.write(output, Entry._fields, entries, format)
+            entries = counts.entries(min_count=min_count)
+            written = lexicon_table.write(output, Entry._fields, entries, format)
     skipped.report()
-    if not quiet and output != "-":
+    if lookups and not written:
+        note(f"No linked word or phrase matches {' or '.join(map(repr, lookups))}.")
+    elif not quiet and output != "-":
         note(f"Wrote {written} entries to {output}.")
+
+
+def _function_words(records: list[Record], side: str, quiet: bool) -> FunctionWords:
+    tag = getattr(records[0], f"{side}_lang") if records else None
+    found = function_words([getattr(record, side) for record in records], tag)
+    if not quiet:
+        listed = f"spaCy's stop list for {found.lang!r}"
+        common = f"the {len(found.words)} commonest words"
+        note(f"Function words of the {side}: {listed if found.lang else common}.")
+    return found

@@ -6,6 +6,7 @@ from ast import literal_eval
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from ...links import WordAlignment
 from ..aligned import target_and_links
 from .blocks import blocks
 
@@ -20,9 +21,12 @@ def editnts_program(doc: Doc) -> list[str]:
     next words of both sides are linked. REPLACE-S consumes one source word; a DEL before
     REPLACE-E consumes each further word of a replaced phrase.
     """
-    target_doc, alignment = target_and_links(doc)
-    source, target = [t.text for t in doc], [t.text for t in target_doc]
-    starts = {(block.source.start, block.target.start): block for block in blocks(alignment)}
+    target, alignment = target_and_links(doc)
+    return program_for([t.text for t in doc], [t.text for t in target], alignment)
+
+
+def program_for(source: Sequence[str], target: Sequence[str], links: WordAlignment) -> list[str]:
+    starts = {(block.source.start, block.target.start): block for block in blocks(links)}
     program = []
     i = j = 0
     for kept_i, kept_j in [*_common_words(source, target), (len(source), len(target))]:

@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 
 class Lexicon:
-    """A word table, which counts links, and a phrase table, which counts consistent pairs of runs.
+    """A word table, which counts links, and a phrase table, which counts consistent phrase pairs.
 
     Counts spill to a temporary file, so memory does not grow with the corpus.
     `max_length` is the most words in a phrase; 1 leaves the phrase table out.
@@ -65,7 +65,7 @@ class Lexicon:
         if self.max_length > 1:
             self._counts.update(
                 ("phrase", " ".join(left[old]), " ".join(right[new]))
-                for old, new in _phrase_pairs(links, self.max_length)
+                for old, new in phrase_pairs(links, self.max_length)
             )
         if len(self._counts) >= _PAIRS_IN_MEMORY:
             self._spill()
@@ -90,8 +90,8 @@ class Lexicon:
         self._counts.clear()
 
 
-def _phrase_pairs(links: WordAlignment, max_length: int) -> Iterator[tuple[slice, slice]]:
-    """Pairs of runs that begin and end in linked words, and that no link leaves."""
+def phrase_pairs(links: WordAlignment, max_length: int) -> Iterator[tuple[slice, slice]]:
+    """The phrase pairs consistent with the alignment that begin and end in linked words."""
     targets, sources = defaultdict(list), defaultdict(list)
     for i, j in links.pairs:
         targets[i].append(j)
