@@ -7,16 +7,25 @@ sentences, which are the `dev` part.
 from statistics import mean
 
 from cached_aligner import DATA, parser, pipeline
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
 
 from spacy_wordalign import pair, project_spans
-from spacy_wordalign.tasks.projection.labelled_input import read_labelled
+from spacy_wordalign.formats import conll
+from spacy_wordalign.formats.source import open_source
 
 PARTS = {"dev": slice(200), "test": slice(200, None)}
 
 
 def corpus(lang, part, limit):
     path = DATA / "europarl-ner" / f"{lang}-europarl.test.conll02"
-    return [doc for doc, _ in read_labelled(str(path))][PARTS[part]][:limit]
+    with open_source(path) as source:
+        sentences = list(conll.read(source))[PARTS[part]][:limit]
+    vocab = Vocab()
+    docs = [Doc(vocab, words=sentence.words) for sentence in sentences]
+    for doc, sentence in zip(docs, sentences, strict=True):
+        doc.set_ents([Span(doc, *entity) for entity in sentence.layers[0]])
+    return docs
 
 
 def entities(spans):

@@ -18,6 +18,7 @@ DOCUMENT_START = "-DOCSTART-"
 _SENTENCES_FOR_LAYOUT = 200
 _MAX_SENTENCE_LINES = 1_000_000
 _WORD_HEADINGS = {"token", "tokens", "word", "words", "form"}
+_CSV_ROW = re.compile(rf'(?:[,;]|\s")(?:{TAG.pattern})"?\s*$')
 _MISC_LABEL = re.compile(r"(?:^|\|)(?i:ner?|name)=([^|]+)")
 
 
@@ -96,6 +97,12 @@ def _sentences(source: Source) -> Iterator[tuple[Layout, list[_Line], list[str]]
     layout = _layout(head)
     if layout is None:
         return
+    lines = [line for block in head for line in block]
+    if not layout.labels and 2 * sum(bool(_CSV_ROW.search(x.text)) for x in lines) > len(lines):
+        raise InputError(
+            f"{source.name} has commas, semicolons or quotation marks around its columns; "
+            "save it with tabs or spaces between them, and no quoting"
+        )
     if head[0] and _is_heading(head[0][0], layout):
         del head[0][0]
         layout = _layout(head) or layout

@@ -42,6 +42,8 @@ def find_layout(sentences: Sequence[Sequence[Row]], names: Sequence[str] = ()) -
         word, misc = names.index("FORM"), names.index("MISC") if "MISC" in names else None
         others = tuple(k for k in labels if k not in (word, *attributes.values()))
         return Layout(width, names[0] == "ID", word, others, attributes, misc)
+    if width == 2 and not labels and all(map(TAG.fullmatch, columns[0])):
+        return Layout(width, False, 1, (0,), {})
     numbered = width > 1 + (1 in labels) and _is_numbered(sentences, width)
     word = int(numbered)
     if numbered and width >= _CONLLU_WIDTH:

@@ -124,3 +124,14 @@ def test_sentences_do_not_look_like_conll(read, text):
 def test_a_bad_line_is_named(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_the_label_may_come_first(read):
+    [sentence] = read("B-PER\tAda\nO\tran\n")
+    assert (sentence.words, sentence.layers) == (["Ada", "ran"], [[(0, 1, "PER")]])
+
+
+@pytest.mark.parametrize("row", ["{},{}", "{};{}", '"{}"\t"{}"'])
+def test_a_spreadsheet_export_is_named(read, row):
+    with pytest.raises(InputError, match="save it with tabs"):
+        read(row.format("Ada", "B-PER") + "\n" + row.format("ran", "O"))

@@ -2,10 +2,11 @@ import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
 
-from spacy_wordalign import project_spans
-from spacy_wordalign.tasks.projection.docs import project_tokens
+from spacy_wordalign import pair, project_spans
+from spacy_wordalign.tasks.projection.docs import project_offsets, project_tokens
 
 
 def texts(doc, *ranges, **options):
@@ -104,3 +105,90 @@ def test_mistakes_are_named(aligned):
     other._.target = "b"
     with pytest.raises(ValueError, match="not aligned"):
         project_spans(other)
+
+
+def test_one_to_one_gives_a_value_to_one_token(aligned):
+    doc = aligned("Cats eat", "Les chats ont mangé", "0-0:0.9 0-1:0.9 1-2:0.6 1-3")
+    assert project_tokens(doc, "text") == ["Cats", "Cats", "eat", "eat"]
+    assert project_tokens(doc, "text", one_to_one=True) == [None, "Cats", None, "eat"]
+
+
+def test_an_unlinked_span_takes_the_nearest_copy(aligned):
+    doc = aligned("X a b X c", "X A B X C", "1-1 2-2 4-4")
+    assert [span.start for span in project_spans(doc, [doc[3:4]])] == [3]
+
+
+def test_a_link_to_the_far_end_of_a_document_is_left_out(aligned):
+    doc = aligned("a b", ["A", "B", *["x"] * 500, "C"], "0-0 1-1 1-502")
+    assert texts(doc, (0, 2)) == ["A B"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "links"),
+    [
+        ("CO[2] levels", "taux de CO[2]", "0-2 1-0"),
+        ("H2O[2]", "H2O[2]", "0-0"),
+        ("[un]happy", "[Un]glücklich", "0-0"),
+        ("un[happy]", "un[glücklich]", "0-0"),
+        ("[dog]s", "[Hunde]", "0-0"),
+        ("[York]-based", "basé à [York]", "0-0 0-1 0-2"),
+        ("the [24] yard line", "die [24]-Yard Linie", "0-0 1-1 2-1 3-2"),
+        ("[six] time winner", "[sechs]-malige Siegerin", "0-0 1-0 2-1"),
+        ("Grammy [winner]", "Grammy-[Gewinnerin]", "0-0 1-0"),
+        ("of [tools]", "d'[outils]", "0-0 1-0"),
+        ("[Berlin] police", "[Berlin]polizei", "0-0 1-0"),
+        ("[Berlin]", "[Berliner]", "0-0"),
+        ("the [email]", "[E-Mail]", "0-0 1-0"),
+        ("[Prime] Minister", "[Premierminister]", "0-0 1-0"),
+        ("in [1943] .", "[1943].", "1-0 2-0"),
+        ("the [fourth] day", "der [4.] Tag", "0-0 1-1 2-2"),
+        ("he got [two .]", "er hat [zwei] bekommen .", "0-0 1-3 2-2 3-4"),
+        ("[he left .] Bye", "[er ging .] Tschüss", "0-0 1-1 2-2 3-3"),
+        ("a[ red ]car", "un [rouge] x", "0-0 1-1 2-2"),
+        ("[cafe] bar", "[cafe\u0301bar]", "0-0 1-0"),
+    ],
+)
+def test_offsets_with_edges_inside_tokens(aligned, source, target, links):
+    plain = [text.replace("[", "").replace("]", "") for text in (source, target)]
+    before, after = ((text.index("["), text.index("]") - 1) for text in (source, target))
+    assert project_offsets(aligned(*plain, links), [before]) == [after]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "links", "expected"),
+    [
+        ("Ward ran", "被|沃|德|夺走", [(0, 1, 0.8), (0, 2, 0.6), (1, 3, 0.9)], "沃德"),
+        ("1943 began", "1943|年|开始", [(0, 0, 0.9), (1, 2, 0.9)], "1943年"),
+        ("Miller ran", "มิล|เลอ|ร์|วิ่ง", [(0, 0, 0.6), (1, 3, 0.9)], "มิลเลอร์"),
+        ("Tokyo go", "東京|に|行く", [(0, 0, 0.9), (1, 2, 0.9)], "東京"),
+        ("Beijing weather", "北京|的|天气", [(0, 0, 0.9), (1, 2, 0.9)], "北京"),
+    ],
+)
+def test_a_word_in_several_tokens_comes_whole(source, target, links, expected):
+    words = target.split("|")
+    doc = pair(Doc(Vocab(), source.split()), Doc(Vocab(), words, [False] * len(words)))
+    doc._.alignment = links
+    [(start, end)] = project_offsets(doc, [(0, len(doc[0]))])
+    assert [doc._.target.text[start:end]] == texts(doc, (0, 1)) == [expected]
+
+
+def test_offsets_with_no_place_and_mistaken_ones(aligned):
+    doc = aligned("very red", "rouge vif", "1-0")
+    assert project_offsets(doc, [(0, 4), (4, 5), (6, 6), (5, 8)]) == [None, None, None, (0, 5)]
+    for offsets in [(5, 99), (-1, 2), (3, 2)]:
+        with pytest.raises(ValueError, match="is not a span"):
+            project_offsets(doc, [offsets])
+    with pytest.raises(TypeError, match=r"Expected \(start, end\)"):
+        project_offsets(doc, (0, 4))
+
+
+WORDS = st.lists(st.text("aB1-.'(年มิ ", min_size=1, max_size=4), min_size=4, max_size=4)
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(WORDS, WORDS, st.lists(st.tuples(*[st.integers(0, 3)] * 2, st.floats(0, 1))), st.data())
+def test_any_offsets_give_a_span_of_the_target(aligned, source, target, links, data):
+    doc = aligned(source, target, links)
+    offsets = sorted(data.draw(st.tuples(*[st.integers(0, len(doc.text))] * 2)))
+    [found] = project_offsets(doc, [offsets])
+    assert found is None or 0 <= found[0] < found[1] <= len(doc._.target.text)

@@ -1,73 +1,108 @@
-"""Turning a labelled corpus and its translations into a labelled corpus in the other language."""
+"""Giving a translation the spans and token attributes of its labelled source."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, SpanGroup
-from spacy.vocab import Vocab
+from ...formats.labelled.text import ENTITIES, LabelledSpan, LabelledText
+from ...formats.labelled.writing import TOKEN_FORMATS
+from ...links import WordAlignment
+from .projector import Projector, Reason
+from .side import Offsets, Side
 
-from ...errors import InputError
-from ...extensions import pair
-from ...tokenization import Tokenizer
-from .docs import Unplaced, project_spans, project_tokens
-from .labelled_input import read_labelled, read_translations, unlabelled
-
-ATTRIBUTES = ("pos", "tag", "morph")
+_REPORT_VERSION = 1
 
 
-def read_pairs(
-    corpus: str, translations: str | None, lang: str | None, encoding: str | None
-) -> Iterator[tuple[Doc, str]]:
-    """Labelled Docs with bare targets, and their places. A `.spacy` file may bring its targets."""
-    sources = read_labelled(corpus, encoding)
-    if translations is None:
-        yield from _with_own_targets(sources, lang)
-        return
-    both = zip_longest(sources, read_translations(translations, lang, encoding))
-    for count, (source, target) in enumerate(both):
-        if source is not None and target is not None:
-            yield pair(source[0], target), source[1]
-        elif source is not None or len(target):  # blank lines at the very end shift nothing
-            longer = count + 1 + sum(1 for _ in both)
-            n, m = (count, longer) if source is None else (longer, count)
-            raise InputError(
-                f"the files have different lengths: {corpus} has {n} sentences "
-                f"and {translations} has {m}"
-            )
+class Labelled(NamedTuple):
+    """A translation with its labels, and a line of the report for each span that has no place."""
+
+    text: LabelledText
+    unplaced: list[dict[str, Any]]
 
 
-def label_target(doc: Doc, attributes: Sequence[str] = ()) -> list[tuple[str, Unplaced]]:
-    """Write the entities, span groups and `attributes` of `doc` on its target.
-
-    Returns the spans with no place, each after the name of its group ("ents" for entities).
-    """
-    target = doc._.target
-    lost = []
-    if doc.has_annotation("ENT_IOB"):
-        entities = project_spans(doc)
-        target.set_ents(entities)
-        lost += [("ents", item) for item in entities.unplaced]
-    for name, group in doc.spans.items():
-        spans = project_spans(doc, group, allow_overlap=True)
-        target.spans[name] = SpanGroup(target, name=name, attrs=group.attrs, spans=spans)
-        lost += [(name, item) for item in spans.unplaced]
+def label_translation(
+    source: LabelledText,
+    target: LabelledText,
+    links: WordAlignment,
+    *,
+    format: str,
+    attributes: Sequence[str] = (),
+    one_to_one: bool = False,
+) -> Labelled:
+    """Spans are whole tokens if `format` needs that, and otherwise characters."""
+    left, right = (Side(text.text, text.tokens or ()) for text in (source, target))
+    projector = Projector(left, right, links)
+    spans, unplaced = [], []
+    for group in source.groups:
+        members = [span for span in source.spans if span.group == group]
+        may_overlap = source.format == "squad" or (
+            source.format == "spacy" and group != ENTITIES and format in ("spacy", "spans")
+        )
+        places = _places(projector, members, format in TOKEN_FORMATS, may_overlap)
+        for span, place in zip(members, places, strict=True):
+            if isinstance(place, str):
+                unplaced.append(_report(span, place, source, projector.source))
+            else:
+                spans.append(span._replace(start=place[0], end=place[1]))
+    origins = projector.token_sources(one_to_one=one_to_one) if attributes else []
+    values = {}
     for name in attributes:
-        for token, value in zip(target, project_tokens(doc, name), strict=True):
-            if value and name == "morph":
-                token.set_morph(str(value))
-            elif value:
-                setattr(token, f"{name}_", value)
-    return lost
+        given = source.attributes.get(name)
+        values[name] = [given[i] if given and i is not None else None for i in origins]
+    text = replace(
+        target, spans=spans, groups=source.groups, attributes=values, scheme=source.scheme
+    )
+    return Labelled(text, unplaced)
 
 
-def _with_own_targets(
-    sources: Iterator[tuple[Doc, str]], lang: str | None
-) -> Iterator[tuple[Doc, str]]:
-    vocab, tokenizer = Vocab(), Tokenizer(lang) if lang else None
-    for doc, place in sources:
-        target, links = doc._.target, doc._.alignment
-        if target is None:
-            raise InputError(f"{place} has no translation: name a file of them with --target")
-        doc._.target = unlabelled(target, vocab, tokenizer)
-        doc._.alignment = links
-        yield doc, place
+def _places(
+    projector: Projector, spans: list[LabelledSpan], whole_tokens: bool, may_overlap: bool
+) -> list[Offsets | Reason]:
+    """Spans that are apart in the source stay apart, unless they may overlap."""
+    offsets = [projector.source.trimmed(span.start, span.end) for span in spans]
+    places: list[Offsets | Reason] = []
+    if not whole_tokens:
+        places = [projector.offsets(*each) or "unaligned" for each in offsets]
+        if may_overlap or next(_clashes(spans, places), None) is None:
+            return places
+    runs = [projector.source.run(span.start, span.end) for span in spans]
+    found = projector.runs(runs, allow_overlap=may_overlap)
+    places = [
+        place
+        if isinstance(place, str)
+        else projector.target.offsets(place.words)
+        if whole_tokens
+        else projector.narrow(each, place.words)
+        for each, place in zip(offsets, found, strict=True)
+    ]
+    for k in () if may_overlap else list(_clashes(spans, places)):  # parts of one source token
+        places[k] = "overlap"
+    return places
+
+
+def _clashes(spans: list[LabelledSpan], places: list[Offsets | Reason]) -> Iterator[int]:
+    """The spans whose place overlaps that of an earlier one which is apart in the source."""
+    open_spans: list[tuple[int, LabelledSpan]] = []
+    for (start, end), k in sorted((p, k) for k, p in enumerate(places) if not isinstance(p, str)):
+        open_spans = [(stop, other) for stop, other in open_spans if stop > start]
+        span = spans[k]
+        if any(other.end <= span.start or span.end <= other.start for _, other in open_spans):
+            yield k
+        else:
+            open_spans.append((end, span))
+
+
+def _report(span: LabelledSpan, reason: Reason, source: LabelledText, side: Side) -> dict[str, Any]:
+    run = side.run(span.start, span.end)
+    return {
+        "place": source.place,
+        "start": run.start,
+        "end": run.stop,
+        "start_char": span.start,
+        "end_char": span.end,
+        "group": span.group,
+        "text": source.text[span.start : span.end],
+        "label": span.label,
+        "reason": reason,
+        "version": _REPORT_VERSION,
+    }

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import zip_longest
 from statistics import median
 from typing import NamedTuple
 
 from ...links import Link
+
+_LONG_GAP = 50
 
 
 class Weights(NamedTuple):
@@ -61,13 +64,11 @@ class LinkIndex:
         support = self._support(span, within, taken, weights)
         if not support:
             return None
-        first = max(within.start, min(support) - weights.reach)
-        stop = min(within.stop, max(support) + 1 + weights.reach)
         nothing = (float("-inf"), 0)
         bare = linked = nothing  # (worth, start) of the best open run without and with a link
         best, words = float("-inf"), range(0)
-        for j in range(first, stop):
-            if j in taken:
+        for j in _near(support, within, weights.reach, _LONG_GAP + 2 * len(span)):
+            if j is None or j in taken:
                 bare = linked = nothing
                 continue
             bare = max(bare, (opening(j), j))
@@ -125,3 +126,17 @@ class LinkIndex:
             return weights.unlinked
         outside = max((score for i, score in row.items() if i not in span), default=0.0)
         return outside * (weights.shared if any(i in span for i in row) else weights.foreign)
+
+
+def _near(linked: Iterable[int], within: range, reach: int, gap: int) -> Iterator[int | None]:
+    """The words around and between the linked ones, with None in place of a longer gap.
+
+    No run crosses such a gap, so a stray link to the far end of a document costs no time.
+    """
+    ordered = sorted(linked)
+    first = ordered[0]
+    for j, following in zip_longest(ordered, ordered[1:]):
+        if following is None or following - j > gap + 2 * reach:
+            yield from range(max(within.start, first - reach), min(within.stop, j + 1 + reach))
+            yield None
+            first = following

@@ -1,0 +1,1 @@
+"""Labelled datasets: CoNLL, CoNLL-U, three kinds of JSONL, SQuAD and `.spacy`."""

@@ -1,0 +1,98 @@
+"""One labelled text, as every dataset reader gives it and every writer takes it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...links import WordAlignment
+from .. import tag_schemes
+from ..tag_schemes import Entity
+
+ENTITIES = "ents"
+ATTRIBUTES = ("pos", "tag", "morph")
+
+
+class LabelledSpan(NamedTuple):
+    """Characters `start` to `end`. `fields` is the span as its file has it."""
+
+    start: int
+    end: int
+    label: str
+    group: str = ENTITIES
+    fields: Any = None
+
+
+@dataclass
+class LabelledText:
+    """A sentence, paragraph or document.
+
+    format: the name of the format that it was read from.
+    tokens: their offsets, or None for text that has not been tokenised.
+    groups: the names of the span groups, even empty ones, with their settings.
+    attributes: a value for each token, under "pos", "tag" or "morph".
+    scheme: the tag scheme to write.
+    fields: what else its reader found, for the writer of the same format.
+    translation, links: those that a `.spacy` file carries.
+    """
+
+    text: str
+    place: str
+    format: str
+    tokens: Sequence[tuple[int, int]] | None = None
+    spans: list[LabelledSpan] = field(default_factory=list)
+    groups: dict[str, dict[str, Any]] = field(default_factory=dict)
+    attributes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    scheme: str = "IOB2"
+    fields: Any = None
+    translation: "LabelledText | None" = None
+    links: WordAlignment | None = None
+
+    @classmethod
+    def from_words(
+        cls, words: Sequence[str], spaces: Sequence[bool] | None, place: str, format: str
+    ) -> "LabelledText":
+        parts, tokens, start = [], [], 0
+        for k, word in enumerate(words):
+            parts.append(word + " " * (k + 1 < len(words) and (spaces is None or spaces[k])))
+            tokens.append((start, start + len(word)))
+            start += len(parts[-1])
+        return cls("".join(parts), place, format, tokens)
+
+    @property
+    def words(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.tokens or ()]
+
+    @property
+    def spaces(self) -> list[bool]:
+        """Whether anything lies between each token and the next, or the end of the text."""
+        tokens = self.tokens or ()
+        starts = [*(start for start, _ in tokens[1:]), len(self.text)]
+        return [end < start for (_, end), start in zip(tokens, starts, strict=False)]
+
+    def add_group(self, name: str, entities: Iterable[Entity]) -> None:
+        """Add spans that count tokens."""
+        tokens = self.tokens or ()
+        self.groups[name] = {}
+        self.spans += [
+            LabelledSpan(tokens[start][0], tokens[end - 1][1], label, name)
+            for start, end, label in entities
+        ]
+
+    def in_tokens(self, group: str) -> list[LabelledSpan]:
+        """A group's spans, counted in tokens. Their edges must be those of tokens."""
+        starts = {start: k for k, (start, _) in enumerate(self.tokens or ())}
+        ends = {end: k for k, (_, end) in enumerate(self.tokens or (), 1)}
+        return [
+            span._replace(start=starts[span.start], end=ends[span.end])
+            for span in self.spans
+            if span.group == group
+        ]
+
+    def tags(self, group: str) -> list[str]:
+        entities = [(span.start, span.end, span.label) for span in self.in_tokens(group)]
+        return tag_schemes.encode(entities, self.words, self.scheme)
+
+
+def layer_name(number: int) -> str:
+    """The span group of a file's label column, counted from 0."""
+    return f"labels_{number + 1}" if number else ENTITIES
