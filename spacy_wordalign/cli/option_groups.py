@@ -18,7 +18,9 @@ def expand(without: Collection[str] = ()) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         own = inspect.signature(command).parameters
-        groups = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+        groups: dict[str, Any] = {
+            name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
+        }
         parameters = []
         for name, parameter in own.items():
             if name not in groups:

@@ -7,6 +7,7 @@ from typing import Any
 from spacy.language import Language
 
 from ..errors import InputError
+from ..formats.registry import output_format
 from ..formats.sink import replacing
 from .terms import write_terms
 
@@ -33,6 +34,8 @@ def check_output(output: Path) -> None:
             raise InputError(f"A pipeline cannot replace the current folder, {output.resolve()}.")
     elif output.exists():
         raise InputError(f"{output} is a file. Name a folder, or a file that ends in .safetensors.")
+    elif output_format(output, None, "folder", ["safetensors"]) != "folder":
+        raise InputError(f"Cannot write {output}: a preset file's name ends in .safetensors.")
     folder = next(x for x in output.resolve().parents if x.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"Cannot write {output}: {folder} is not a folder that can be written to.")

@@ -1,9 +1,11 @@
 """fast_align's `source ||| target`, with or without `||| links` after it."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from functools import partial
 
+from ...errors import InputWarning
 from ..record import BLANKS, Record, excerpt, join_words
 from ..source import Source
 from . import numbering
@@ -15,6 +17,9 @@ _TIGHT_SEPARATOR = re.compile(r"(?<!\|)\|\|\|(?!\|)")
 
 def read(source: Source) -> Iterator[Record]:
     rows = [_TIGHT_SEPARATOR.split(line) for line in source.head_lines()]
+    if len(rows) > 1 and len(rows[0]) == 2 and rows[0][0].strip() and not rows[0][1].strip():
+        message = f"{source.name}: the first pair has an empty target; is it a title?"
+        warnings.warn(message, InputWarning, stacklevel=2)
     thirds = [split_scores(row[2])[0] for row in rows if len(row) > 2]
     if 2 * len(thirds) > len(rows) and _mostly_links(thirds):
         return numbering.records(source, partial(_parse_linked, tab=False))

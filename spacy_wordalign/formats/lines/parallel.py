@@ -19,8 +19,8 @@ _SENTENCE = re.compile(rf"{_START}(.*)</s>\s*", re.I | re.S)
 
 
 def read(source: Source, target: Source, format: str | None) -> Iterator[Record]:
-    sides = (read_side(side, format) for side in (source, target))
-    for left, right in in_step(*sides, source.name, target.name):
+    lefts, rights = read_side(source, format), read_side(target, format)
+    for left, right in in_step(lefts, rights, source.name, target.name):
         if left.error or right.error:
             yield left if left.error else replace(right, number=left.number)
         else:

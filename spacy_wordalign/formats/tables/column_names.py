@@ -53,9 +53,9 @@ _OTHER = re.compile(
 
 
 class Side(NamedTuple):
-    """`index` is 0 for a source. Columns that go together, as src and tgt do, share a `family`."""
+    """`role` is 0 for a source. Columns that go together, as src and tgt do, share a `family`."""
 
-    index: int
+    role: int
     family: tuple[str, str]
     is_about_text: bool = False
 
@@ -72,8 +72,8 @@ def side_of(name: str) -> Side | None:
         return Side(0, ("original", ""))
     if not (match := _SIDE.fullmatch(name)):
         return None
-    family, index = _STEMS[match[1]]
-    return Side(index, (family, match[2]), match[2].startswith("l") or match[3] == "id")
+    family, role = _STEMS[match[1]]
+    return Side(role, (family, match[2]), match[2].startswith("l") or match[3] == "id")
 
 
 def is_language(name: str) -> bool:

@@ -46,7 +46,7 @@ def names_sides(cells: Sequence[str]) -> bool:
     if max(map(len, cells), default=0) > _LONGEST_NAME:
         return False
     names = [plain(cell) for cell in cells]
-    sides = {side.index for side in map(known.side_of, names) if side}
+    sides = {side.role for side in map(known.side_of, names) if side}
     has_links = any(map(known.LINKS.fullmatch, names))
     return len(sides) + has_links > 1 or len({names[k] for k in _languages(cells)}) > 1
 
@@ -122,7 +122,7 @@ def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> l
         fits = (" with ".join(cells[k] for k in choice) for choice in choices[:2])
         raise _ask(f"the pairs could be {', or '.join(fits)}", cells)
     if not choices:
-        found = {side.index for side in texts.values()}
+        found = {side.role for side in texts.values()}
         missing = " or ".join(role for k, role in enumerate(_ROLES[:2]) if k not in found)
         raise _ask(f"the header has no {missing} column", cells)
     (choice,) = choices
@@ -147,7 +147,7 @@ def _sides(cells: Sequence[str], names: list[str], values: list[list[str]]) -> l
 
 def _pairs(sides: dict[int, known.Side]) -> list[list[int]]:
     """Each source with each target; only those named alike, if there are any."""
-    pairs = [[i, j] for i, a in sides.items() for j, b in sides.items() if a.index < b.index]
+    pairs = [[i, j] for i, a in sides.items() for j, b in sides.items() if a.role < b.role]
     return [[i, j] for i, j in pairs if sides[i].family == sides[j].family] or pairs
 
 

@@ -162,3 +162,8 @@ def test_the_format_text_forces_plain_lines(read, texts):
 def test_numbered_links_out_of_order_are_doubted(read):
     with pytest.warns(InputWarning, match="pair 0 comes after pair 1"):
         read("a", "a ||| b\nc ||| d\n", "1\t0-0\n0\t0-0\n")
+
+
+def test_a_first_pair_with_no_target_is_doubted(read):
+    with pytest.warns(InputWarning, match="is it a title"):
+        read("a", "My corpus |||\na ||| b\n")
