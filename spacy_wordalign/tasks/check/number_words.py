@@ -16,6 +16,7 @@ _ALWAYS = ("en", "hi", "ja", "ko", "zh", "zh_Hant")
 _OTHER_SCALES = {"lakh": 10**5, "crore": 10**7, "百": 100, "千": 1000, "bn": 10**9, "mn": 10**6}
 
 
+@lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """Without case, spaces and hyphens, in which spellings of a number differ."""
     return regex.sub(r"[\s\p{Cf}\p{Pd}]", "", unicodedata.normalize("NFKC", text)).casefold()

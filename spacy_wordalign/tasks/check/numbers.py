@@ -14,7 +14,7 @@ from .side import Fault, Offsets, Side
 _DIGIT = regex.compile(r"\d")
 _LETTER = regex.compile(r"\p{L}")
 _MINUTES = regex.compile(r"(?<=\d(?:[:：]|\s?h\s?))\d\d(?!\d)")
-_REACH = 40  # tokens, to each side, in which a number's counterpart is looked for
+_STEPS = sorted(range(-40, 41), key=abs)  # the tokens in which a counterpart is looked for
 
 
 class _Numbers:
@@ -35,10 +35,9 @@ class _Numbers:
     def around(self, numeral: Numeral, other: Side) -> list[int]:
         """The other text's tokens, from the nearest to the numeral's counterpart outwards."""
         own = self.side.tokens(*numeral[:2]).start
-        steps = sorted(range(-_REACH, _REACH + 1), key=abs)
-        near = (own + step for step in steps if 0 <= own + step < len(self.side.words))
+        near = (own + step for step in _STEPS if 0 <= own + step < len(self.side.words))
         centre = next((min(self.side.links[k]) for k in near if self.side.links[k]), 0)
-        return [centre + step for step in steps if 0 <= centre + step < len(other.words)]
+        return [centre + step for step in _STEPS if 0 <= centre + step < len(other.words)]
 
 
 def number_faults(source_side: Side, target_side: Side) -> Iterator[Fault]:
@@ -134,10 +133,13 @@ def _is_spelt(numeral: Numeral, own: _Numbers, other: _Numbers, near: list[int])
     """Whether a word that translates nothing else spells the number."""
     whole = (int(v) for v in numeral.values if 0 <= v < 10**13 and v == int(v))
     forms = {form for value in whole for form in spellings(value, other.lang)}
+    initials = {form[0] for form in forms}
     tokens = set(own.side.tokens(*numeral[:2]))
     for first in near:
         links = other.side.links[first]
         if links and tokens.isdisjoint(links):
+            continue
+        if folded(other.side.words[first])[:1] not in initials:
             continue
         words = other.side.words[first : first + 6]
         if any(folded("".join(words[:n])) in forms for n in range(1, len(words) + 1)):

@@ -1,6 +1,6 @@
 """Stretches of one text that the other lacks."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -18,6 +18,7 @@ _REACH = 20  # tokens of the other text, to each side, in which a paraphrase is 
 
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
+_FULL_STOP = regex.compile(r"\p{Sentence_Terminal}+")
 _CLAUSE_EDGE = regex.compile(r"[\p{Terminal_Punctuation}–—()]+\s*")
 
 
@@ -31,7 +32,7 @@ def omissions_and_additions(source: Side, target: Side) -> Iterator[Fault]:
 def _unmatched(own: Side, other: Side) -> Iterator[tuple[tuple[int, int], float]]:
     """A free translation leaves words unlinked on both sides, and an omission on one only.
 
-    So a run counts for less where the other text has unlinked words near its place. That also
+    So a run counts for less where the other text has unlinked words in the same sentence. That also
     makes the result depend little on how readily a model links.
     """
     if not any(map(_weight, other.words)):
@@ -40,12 +41,16 @@ def _unmatched(own: Side, other: Side) -> Iterator[tuple[tuple[int, int], float]
         return
     unlinked = (_weight(word) * (1 - cover) for word, cover in _covered(other))
     totals = list(accumulate(unlinked, initial=0.0))
+    ends = (k + 1 for k, word in enumerate(other.words) if _FULL_STOP.fullmatch(word))
+    sentences = [0, *ends, len(other.words)]
     anchors = [k for k, links in enumerate(own.links) if links]
     for run, worth in _runs(own):
         before = bisect_left(anchors, run.start)
         beside = anchors[max(0, before - 1) : before + 1]
         places = [min(own.links[k]) for k in beside] or [0]
-        start, stop = max(0, min(places) - _REACH), min(len(other.words), max(places) + _REACH)
+        first, last = min(places), max(places)
+        start = max(first - _REACH, sentences[bisect_right(sentences, first) - 1])
+        stop = min(last + _REACH, sentences[bisect_right(sentences, last)])
         evidence = worth - _PARAPHRASE_DISCOUNT * (totals[stop] - totals[start])
         if evidence > _ENOUGH:
             words = [k for k in run if _weight(own.words[k])]

@@ -66,13 +66,14 @@ def _surplus(own: Iterable[_Code], other: Iterable[_Code]) -> Iterator[_Code]:
 
 def _codes(text: str, other: str, tags: set[str]) -> Iterator[_Code]:
     positions = count(1)
+    percentages = set(regex.findall(r"(?<!\d)(\d)\s?(?:%(?![\w(])|[Pp]er ?cent)", other))
     for found in _variables(text):
         key = regex.sub(r"\s", "", found[0])
         if found["conversion"]:  # "%s %d" and "%2$d %1$s" take the same arguments
             key = (found["key"] or f"{next(positions)}$") + found["conversion"]
         elif key == "{}":
             key = f"{{{next(positions) - 1}}}"
-        elif found["qt"] and regex.search(rf"(?<!\d){found['qt']}\s?(?:%|[Pp]er ?cent)", other):
+        elif found["qt"] in percentages:
             continue  # Turkish writes 5% as %5
         yield _Code(key, found[0], found.span(), repeats=True)
     for found in _CHOICE.finditer(text):
