@@ -135,7 +135,7 @@ def _units(pairs: PairInput) -> Iterator["Unit"]:
 
 def _row(outcome: "Outcome", min_score: float) -> bytes:
     unit, result, error = outcome
-    row = {"version": _REPORT_VERSION, "id": unit.id, "place": unit.place}
+    row: dict[str, object] = {"version": _REPORT_VERSION, "id": unit.id, "place": unit.place}
     row |= {"source": unit.source_markup, "target": unit.target_text}
     if result is None:
         row["error"] = error

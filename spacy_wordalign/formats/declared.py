@@ -15,7 +15,7 @@ MAX_WHOLE_FILE = 200_000_000
 """The most bytes in a file that is held in memory whole."""
 
 _ENCODING = re.compile(
-    r"""\A\s*<\?xml[^>]*encoding=["']([\w.-]+)|^"Content-Type:[^\n]*charset=([\w.-]+)""", re.M
+    r"""\A\s*<\?xml[^>]*encoding=["']([\w.-]+)|[\r\n]"Content-Type:[^"]*charset=([\w.-]+)"""
 )
 
 

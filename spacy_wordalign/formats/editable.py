@@ -155,6 +155,7 @@ def _tmx(
 
 
 def _po_units(data: bytes, source: Source) -> Iterator[Unit]:
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=0))
     for record, line in po.messages(data.decode(), source):
         markup, text = record.source_text or "", record.target_text or ""

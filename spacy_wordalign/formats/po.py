@@ -37,7 +37,8 @@ def read(source: Source, source_lang: str | None, target_lang: str | None) -> It
 
 def messages(text: str, source: Source) -> Iterator[Message]:
     """All but the header and obsolete entries."""
-    lines = [line.rstrip("\r").lstrip("\ufeff") for line in text.split("\n")]
+    newline = "\n" if "\n" in text else "\r"
+    lines = [line.rstrip("\r").lstrip("\ufeff") for line in text.split(newline)]
     catalogue = _catalogue(lines, source)
     header = {key.lower(): value for key, value in catalogue.metadata.items()}
     starts = _msgstr_lines(lines)

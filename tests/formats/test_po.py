@@ -35,7 +35,9 @@ def read(tmp_path, text, encoding="utf-8"):
     return list(read_records(tmp_path / "a.po"))
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("cp1251", "\r\n")])
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("cp1251", "\r\n"), ("cp1251", "\r")]
+)
 def test_messages(tmp_path, encoding, newline):
     records = read(tmp_path, CATALOGUE.format(encoding).replace("\n", newline), encoding)
     assert [(r.source_text, r.target_text, r.extra) for r in records] == [

@@ -47,7 +47,7 @@ def is_variable(element: Element) -> bool:
 
 def pairs_among(elements: list[Element]) -> dict[Element, Element]:
     """Each code that starts a pair, such as `<bx/>`, and the later code that ends it."""
-    pairs = {}
+    pairs: dict[Element, Element] = {}
     waiting: defaultdict[tuple[str, str | None], list[Element]] = defaultdict(list)
     for element in elements:
         if element.closing or element.start < element.end:
