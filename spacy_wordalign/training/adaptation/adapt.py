@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _FEWEST_PAIRS, _FEW_PAIRS = 20, 500
 _STEM_TRIAL_PAIRS = 500
+_END_HANDICAP = 0.98  # Most languages use suffixes, so a near tie goes to stems at the start.
 
 # Chosen on the dev sets of XL-WA and HELFI.
 _RELIABLE, _UNRELIABLE, _MAX_WEIGHT = 0.92, 0.57, 0.9
@@ -152,7 +153,7 @@ def _choose_stem_ends(pairs: Sequence[Pair]) -> tuple[str, ...]:
         counter = LinkCounter(pairs, [], stem_ends)
         for _ in islice(counter.rounds(), DIAGONAL_ROUNDS):
             pass
-        return counter.linked_share()
+        return counter.linked_share() * _END_HANDICAP ** stem_ends.count("end")
 
     return max(product(STEM_ENDS, repeat=2), key=trial)
 
