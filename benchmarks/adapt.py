@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import gold_sets
@@ -47,7 +46,10 @@ def ciphered(records: Sequence[Record]) -> list[Record]:
     letters = "".join(sorted(x for x, count in counts.items() if count >= counts.total() / 2000))
     shuffled = "".join(random.Random(0).sample(letters, len(letters)))
     key = str.maketrans(letters + letters.upper(), shuffled + shuffled.upper())
-    return [replace(x, target=tuple(word.translate(key) for word in x.target)) for x in records]
+    return [
+        Record(x.source, tuple(word.translate(key) for word in x.target), x.alignment)
+        for x in records
+    ]
 
 
 def load(name: str, part: str) -> tuple[list[Record], list[Record]]:

@@ -1,5 +1,6 @@
 """`wordalign adapt`."""
 
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -45,12 +46,13 @@ def adapt(
     corpus = inputs.pairs(file, target_file)
     check_output(output)
     guard_outputs([output], [*corpus.paths, *aligner.paths])
-    nlp = aligner.settings().load_pipeline()
     skipped = Skipped()
     records = (record for record in skipped.watch(corpus.read()) if not record.error)
+    first = list(islice(records, 1))  # A wrong file is reported before the model loads.
+    nlp = aligner.settings().load_pipeline()
     found = adapt(
         aligners(nlp)[0],
-        ((record.source, record.target) for record in records),
+        ((record.source, record.target) for record in chain(first, records)),
         max_pairs=max_pairs,
         model_pairs=model_pairs,
         progress=not quiet,

@@ -126,9 +126,7 @@ class LexicalAligner(Aligner):
         """
         if not self.weight and not self._has_unspelled(pair):
             return left, right
-        (swap,), (familiarity,) = self._orient([pair])
-        if not familiarity:
-            return left, right
+        (swap,), _ = self._orient([pair])
         source, target = self._hash([pair.swapped() if swap else pair])
         rows = self.lexicon.source.find(source.keys[MIDDLE_LEVEL, 0])
         stems, columns = self.lexicon.target.find(target.keys[MIDDLE_LEVEL, 0]).unique(
