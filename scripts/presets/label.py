@@ -12,21 +12,18 @@ import numpy
 import torch
 
 from spacy_wordalign.nn.aligner import Aligner
-from spacy_wordalign.nn.devices import find_device
 from spacy_wordalign.nn.pairs import Pair
-from spacy_wordalign.presets import load_weights, read_blueprint
 from spacy_wordalign.training.command import run
 
+from ..experiments.fitting import load_preset
 from .dev import probabilities
 from .examples import Example, load, save
 from .pivot import CLITICS, pivot, split_clitics, through_english
-from .recipes import build
 
 # A pair is left out when the teacher links less than this share of its English words. Its labels
 # would teach a student to give up on unfamiliar languages.
 _COVERAGE = 0.65
-_OTHER_PAIRS_A_TRANSLATION = 0.6
-_LINES_A_CHUNK = 40
+_LINES_A_CHUNK = 50
 
 
 def label(teacher: Aligner, texts: Sequence[Example]) -> list[Example]:
@@ -39,8 +36,10 @@ def label(teacher: Aligner, texts: Sequence[Example]) -> list[Example]:
     return [x._replace(grid=_shift(grid, x.grid)) for (x, _), grid in zip(kept, grids, strict=True)]
 
 
-def label_lines(teacher: Aligner, lines: Sequence[dict], main: set[str]) -> list[Example]:
-    """Each translation with English, and then random pairs of translations."""
+def label_lines(
+    teacher: Aligner, lines: Sequence[dict], main: set[str], others: float
+) -> list[Example]:
+    """Each translation with English, and `others` times as many pairs of two translations."""
     texts = [
         Example(line["eng"], words, numpy.zeros((len(line["eng"]), len(words))), ("eng", language))
         for line in lines
@@ -55,13 +54,12 @@ def label_lines(teacher: Aligner, lines: Sequence[dict], main: set[str]) -> list
     random, unlabelled = Random(0), []
     for pairs in by_line.values():
         weights = [3 if pair.languages[1].split("+")[0] in main else 1 for pair in pairs]
-        for _ in range(round(_OTHER_PAIRS_A_TRANSLATION * len(pairs))):
+        for _ in range(round(others * len(pairs))):
             first, second = random.choices(pairs, weights, k=2)
             if first.languages[1][:3] != second.languages[1][:3]:
                 vote = 3 * through_english(first, second) - 0.75
                 unlabelled.append(pivot(first, second)._replace(grid=vote))
-    others = label(teacher, unlabelled)
-    return [pair for pairs in by_line.values() for pair in pairs] + others
+    return [pair for pairs in by_line.values() for pair in pairs] + label(teacher, unlabelled)
 
 
 def _shift(scores: numpy.ndarray, logits: numpy.ndarray) -> numpy.ndarray:
@@ -69,43 +67,50 @@ def _shift(scores: numpy.ndarray, logits: numpy.ndarray) -> numpy.ndarray:
     return (odds / (odds + 1 - scores)).astype(numpy.float16)
 
 
-def _label_share(
-    chunks: Sequence[int], teacher: Path, corpus: Path, folder: Path, device: str
+def sample_lines(lines: Sequence[dict], main: set[str], share: float) -> list[dict]:
+    """A share of each line's translations, and more of the main languages and the hardest two."""
+    random = Random(0)
+
+    def kept(language: str) -> bool:
+        weight = 4 if language.startswith(("jpn", "zho-CN")) else 1.5 if language in main else 1
+        return language == "eng" or random.random() < share * weight
+
+    return [{language: x for language, x in line.items() if kept(language)} for line in lines]
+
+
+def _label_chunks(
+    chunks: dict[Path, list[dict]], teacher: str, device: str, main: set[str], others: float
 ) -> None:
-    model = build(read_blueprint(teacher), device=device)
-    load_weights(model, teacher)
     torch.set_float32_matmul_precision("high")
-    lines = load(corpus / "lines.pickle")
-    Random(0).shuffle(lines)
-    main = {pair.languages[1] for pair in load(corpus / "labelled.pickle")["ntrex"]}
-    for start in chunks:
-        chunk = lines[start : start + _LINES_A_CHUNK]
-        save(folder / f"{start}.pickle", label_lines(model, chunk, main))
+    model = load_preset(teacher, device)
+    for file, lines in chunks.items():
+        save(file, label_lines(model, lines, main, others))
 
 
 def main(
-    teacher: Path,
+    teacher: str,
     corpus: Path,
     name: str,
     share: float = 1.0,
+    others: float = 0.6,
     device: str = "auto",
     workers: int = 1,
 ) -> None:
-    """Write CORPUS/NAME.pickle from the preset file TEACHER and a --share of the lines.
+    """Write CORPUS/NAME.pickle, with the preset TEACHER's labels for a --share of the text.
 
     A stopped run resumes from the chunks in the folder CORPUS/NAME, which is then removed.
     """
-    folder = corpus / name
-    chunks = range(0, int(share * len(load(corpus / "lines.pickle"))), _LINES_A_CHUNK)
-    waiting = [start for start in chunks if not (folder / f"{start}.pickle").exists()]
-    work = partial(
-        _label_share, teacher=teacher, corpus=corpus, folder=folder, device=str(find_device(device))
-    )
+    languages = {pair.languages[1] for pair in load(corpus / "labelled.pickle")["ntrex"]}
+    lines = sample_lines(load(corpus / "lines.pickle"), languages, share)
+    count = -(-len(lines) // _LINES_A_CHUNK)
+    chunks = {corpus / name / f"{k}.pickle": lines[k::count] for k in range(count)}
+    waiting = [chunk for chunk in chunks.items() if not chunk[0].exists()]
+    work = partial(_label_chunks, teacher=teacher, device=device, main=languages, others=others)
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        list(pool.map(work, [waiting[k::workers] for k in range(workers)]))
-    pairs = [pair for start in chunks for pair in load(folder / f"{start}.pickle")]
+        list(pool.map(work, [dict(waiting[k::workers]) for k in range(workers)]))
+    pairs = [pair for file in chunks for pair in load(file)]
     save(corpus / f"{name}.pickle", pairs)
-    shutil.rmtree(folder)
+    shutil.rmtree(corpus / name)
     english = sum(pair.languages[0] == "eng" for pair in pairs)
     print(f"{name}: {english:,} pairs with English and {len(pairs) - english:,} without")
 

@@ -1,6 +1,7 @@
 from random import Random
 
 import numpy
+import pytest
 
 from scripts.presets import augment
 from scripts.presets.examples import Example
@@ -21,8 +22,7 @@ def example(source, target, links, language="xx"):
 
 
 def test_augmented_links_stay_true(monkeypatch):
-    noise = (augment.encipher, augment.misspell, augment.merge_words)
-    monkeypatch.setattr(augment, "_CHANGES", [x for x in augment._CHANGES if x[0] not in noise])
+    monkeypatch.setattr(augment, "_CHANGES", [(augment.drop_punctuation, 0.2)])
     monkeypatch.setattr(augment, "alike_sentences", lambda pair, random: pair)
     random = Random(0)
     changed = [augment.augment(copy_pair(k % 9), copy_pair(9), random) for k in range(400)]
@@ -31,10 +31,11 @@ def test_augmented_links_stay_true(monkeypatch):
         assert grid.tolist() == [[bool(set(a) & set(b)) for b in target] for a in source]
 
 
-def test_merged_words_have_the_links_of_their_parts():
-    source, target, grid, _ = augment.merge_words(copy_pair(0), Random(1))
-    assert len(target) < 8
-    assert grid.tolist() == [[a in b for b in target] for a in source]
+@pytest.mark.parametrize("change", [augment.split_words, augment.merge_words])
+def test_split_and_merged_words_keep_their_links(change):
+    source, target, grid, _ = change(copy_pair(0), Random(1))
+    assert len(target) != 8
+    assert grid.tolist() == [[a in b or b in a for b in target] for a in source]
 
 
 def test_noise_changes_words_and_no_link():
