@@ -1,7 +1,6 @@
 """XL-WA sentences joined into one pair, against the same sentences one by one."""
 
 import argparse
-import time
 
 import gold_sets
 import spacy
@@ -35,7 +34,6 @@ def main():
     parser.add_argument("--preset", default="default")
     parser.add_argument("--part", default="test", choices=["dev", "test"])
     parser.add_argument("--langs", nargs="+", default=["es", "hu", "ru"], choices=gold_sets.XL_WA)
-    parser.add_argument("--no-timing", action="store_true")
     args = parser.parse_args()
     aligner = spacy.blank("xx").add_pipe("word_aligner", config={"preset": args.preset}).load()
     sets, every = gold_sets.xl_wa(args.part), list(range(50))
@@ -55,18 +53,6 @@ def main():
             apart = aer([alone[k] for k in order], [records[k].alignment for k in order])
             cells.append(f"{aer(aligner.align_words([texts]), [gold]):.1f} ({apart:.1f})")
         print(f"| {lang} | " + " | ".join(cells) + " |", flush=True)
-    if args.no_timing:
-        return
-    # Distinct sentences, since a repeated one would be encoded only once.
-    records = list({x.source: x for x in gold_sets.multimwa("mtref-train")}.values())[:500]
-    seconds = []
-    for order in (range(0, 500, 10), range(500)):
-        texts, _ = join(records, order, order)
-        start = time.perf_counter()
-        aligner.align_words([texts])
-        seconds.append(time.perf_counter() - start)
-        print(f"{len(texts[0]):,} source words: {seconds[-1]:.1f} s")
-    print(f"Ten times the length takes {seconds[1] / seconds[0]:.1f} times as long.")
 
 
 if __name__ == "__main__":

@@ -87,8 +87,10 @@ def sentences(
                 lambda share: bar.update(done + share * size - bar.n),  # noqa: B023
             )
             bar.update(done + size - bar.n)
-            component.coverage.see([alignment], component.unknown_share)
-            for record in pair_records(left, right, alignment, pair.name):
+            found = list(pair_records(left, right, alignment, pair.name))
+            matched = [x.alignment for x in found if x.alignment]
+            component.coverage.see(matched or [alignment], component.unknown_share)
+            for record in found:
                 counts[bool(record.source), bool(record.target)] += 1
                 yield (
                     record

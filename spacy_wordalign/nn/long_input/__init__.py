@@ -1,1 +1,1 @@
-"""Pairs that are too long to align at once: segments, their matching, and regions."""
+"""Paragraphs and documents: their segments, which of those correspond, and their links."""

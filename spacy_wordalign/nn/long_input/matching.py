@@ -10,9 +10,12 @@ from .evidence import Evidence, Indices
 from .path import LARGEST_GROUP, SHAPES, Group, PathSearch, Scores
 from .segments import Segment
 
-_JOIN = 1.5
+# Scores and prices are in nats. They were chosen with `benchmarks/sentences.py ntrex`.
+_JOIN = 1.0
 _CUT_JOIN = 0.1
 _LEFTOVER = 6.0
+
+# Sizes are in segments.
 _PASSAGE = 8
 _BLOCK = 4 * _PASSAGE
 _LIKE_PASSAGES = 2

@@ -12,6 +12,7 @@ from .segments import Segment
 
 _SPARE_WORDS = 1.5
 _LEAST_GAIN = 2.0
+_ROUNDS = 2
 
 
 class _Proposal(NamedTuple):
@@ -29,26 +30,36 @@ def repair(
     threshold: float,
 ) -> dict[Box, ScoredLinks]:
     """Join a box to its neighbour, or to unmatched text beside it, if that links more words."""
-    if not links:
-        return links
-    proposals = [x for x in _proposals(segments, links) if takes(model, select(pair, *x.box))]
-    proposals = list(dict.fromkeys(proposals))
-    tried = link_boxes(model, pair, list(dict.fromkeys(x.box for x in proposals)), threshold)
-    gains = [
-        sum(_linked(tried[box])) - sum(sum(_linked(links[old])) for old in replaces)
-        for box, replaces in proposals
-    ]
+    tried: dict[Box, ScoredLinks] = {}
     links = dict(links)
-    changed: tuple[set[int], set[int]] = set(), set()
-    for gain, (box, replaces) in sorted(zip(gains, proposals, strict=True), key=lambda x: -x[0]):
-        enough = gain >= _LEAST_GAIN if replaces else gain > 0
-        if enough and all(map(set.isdisjoint, changed, box)):
-            for words, run in zip(changed, box, strict=True):
-                words.update(run)
+    for _ in range(_ROUNDS if links else 0):
+        fresh = (x for x in _proposals(segments, links) if x.box not in tried)
+        proposals = [x for x in dict.fromkeys(fresh) if takes(model, select(pair, *x.box))]
+        tried |= link_boxes(model, pair, list(dict.fromkeys(x.box for x in proposals)), threshold)
+        for box, replaces in _best(proposals, tried, links):
             for old in replaces:
                 del links[old]
             links[box] = tried[box]
     return links
+
+
+def _best(
+    proposals: Sequence[_Proposal], tried: dict[Box, ScoredLinks], links: dict[Box, ScoredLinks]
+) -> list[_Proposal]:
+    """The proposals that gain most, such that no two share a word."""
+    gains = {
+        x: sum(_linked(tried[x.box])) - sum(sum(_linked(links[old])) for old in x.replaces)
+        for x in proposals
+    }
+    chosen = []
+    changed: tuple[set[int], set[int]] = set(), set()
+    for proposal, gain in sorted(gains.items(), key=lambda item: -item[1]):
+        enough = gain >= _LEAST_GAIN if proposal.replaces else gain > 0
+        if enough and all(map(set.isdisjoint, changed, proposal.box)):
+            chosen.append(proposal)
+            for words, run in zip(changed, proposal.box, strict=True):
+                words.update(run)
+    return chosen
 
 
 def _linked(links: ScoredLinks) -> tuple[float, float]:
