@@ -23,6 +23,7 @@ from .links import TokenLists, WordAlignment
 from .metrics.coverage import CoverageWatch
 from .nn.limits import MAX_WORDS, check_length
 from .presets import preset_path, write_preset
+from .tokenization.sentences import starts_in_doc
 from .training.scorer import score_alignments
 from .training.terms import add_terms
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from .nn.aligner import Aligner
 
 _CPU_DOCS, _GPU_DOCS = 128, 2048  # in a batch of `pipe`
+_SHORT_TEXT = 64
 
 
 @Language.factory(
@@ -295,10 +297,10 @@ def _name(doc: Doc) -> str:
 
 
 def _sentence_starts(doc: Doc) -> list[int] | None:
-    starts = [span.start for span in doc.sents] if doc.has_annotation("SENT_START") else None
-    if doc.lang_ in ("th", "lo") and len(starts or ()) < 2:  # a space may end their sentences
-        return [0, *(token.i + 1 for token in doc[:-1] if token.whitespace_ or token.is_space)]
-    return starts
+    """A long text's spacing tells more of its sentences than its tokens do."""
+    if doc.has_annotation("SENT_START") or len(doc) > _SHORT_TEXT:
+        return starts_in_doc(doc)
+    return None
 
 
 def _revive(cls: type[WordAligner]) -> WordAligner:

@@ -4,8 +4,6 @@ import re
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-from .tags import language_of
-
 Offsets = list[tuple[int, int]]
 
 # Khmer, Lao, Thai and Burmese often have a zero-width space between words.
@@ -20,15 +18,11 @@ def word_offsets(text: str, lang: str) -> Offsets:
     ]
 
 
-def sentence_offsets(text: str, tag: str | None = None) -> Offsets:
-    """Each sentence's `(start, end)` in characters, without the whitespace around it.
-
-    A line break ends a sentence.
-    """
-    # With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
-    locale = f"{language_of(tag or 'und')}@ss=standard"
+def sentence_offsets(text: str, lang: str) -> Offsets:
+    """Each sentence's `(start, end)` without the whitespace around it. A line break ends one."""
     found = []
-    for start, end in SentenceBreaker(text, locale).segments():
+    # With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
+    for start, end in SentenceBreaker(text, f"{lang}@ss=standard").segments():
         if sentence := text[start:end].strip():
             first = text.index(sentence[0], start)
             found.append((first, first + len(sentence)))

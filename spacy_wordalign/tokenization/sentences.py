@@ -16,10 +16,10 @@ _ENDING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}…]+")
 _QUOTE = regex.compile(r"[\p{Quotation_Mark}--’]|''|``", regex.VERSION1)
 _FINISHED = regex.compile(r"[\p{Terminal_Punctuation}…][\p{P}\s]*$")
 # Thai and Lao have no space between words, and end a sentence or a phrase with one.
-_AFTER_PHRASE = regex.compile(r"(?<=[\p{Thai}\p{Lao}]\S*) +(?=\S)|(?<=\S) +(?=[\p{Thai}\p{Lao}])")
+_PHRASE = regex.compile(r"[\p{Thai}\p{Lao}]+")
 _WRAP_WIDTHS = range(25, 200)
 _LONGEST_LINE = 300
-_SENTENCES_A_LINE = 1.2
+_SENTENCES_A_LINE = 1.35  # ICU also breaks at abbreviations that it does not know
 
 
 def starts_in_doc(doc: "Doc") -> list[int]:
@@ -30,27 +30,27 @@ def starts_in_doc(doc: "Doc") -> list[int]:
         starts = starts_among_tokens([token.text for token in doc])
     else:
         words = [(token.idx, token.idx + len(token)) for token in doc]
-        # A custom language's name need not be a tag.
-        starts = starts_in_text(doc.text, words, doc.lang_ if len(doc.lang_) == 2 else None)
+        starts = starts_in_text(doc.text, words, doc.lang_ or "und")
     visible = [
         a for a, b in pairwise([*starts, len(doc)]) if not all(x.text.isspace() for x in doc[a:b])
     ]
     return [0, *visible[1:]]
 
 
-def starts_in_text(text: str, words: Offsets, tag: str | None, *, lines: bool = False) -> list[int]:
+def starts_in_text(text: str, words: Offsets, lang: str, *, lines: bool = False) -> list[int]:
     """Indices into `words`. With `lines`, each line is one sentence."""
     if lines:
         places = [0, *(match.end() for match in regex.finditer("\n", text))]
     else:
-        places = [start for start, _ in sentence_offsets(_unwrapped(text), tag)]
-        places += [match.end() for match in _AFTER_PHRASE.finditer(text)]
+        places = [start for start, _ in sentence_offsets(_unwrapped(text), lang)]
+        if 2 * sum(map(len, _PHRASE.findall(text))) > len(text):
+            places += [match.end() for match in regex.finditer(r"\s+", text)]
     firsts = [start for start, _ in words]
     found = {0} | {k for x in places if (k := bisect_left(firsts, x)) and words[k - 1][1] <= x}
     return sorted(found - {len(words)})
 
 
-def has_sentence_a_line(text: str, tag: str | None) -> bool:
+def has_sentence_a_line(text: str, lang: str) -> bool:
     """Whether the lines are sentences, and neither paragraphs nor the lines of wrapped text."""
     every = text.strip().split("\n")
     lines = [line for line in every if line.strip()]
@@ -58,7 +58,7 @@ def has_sentence_a_line(text: str, tag: str | None) -> bool:
         len(lines) > max(1, 2 * (len(every) - len(lines)))
         and sum(map(len, lines)) <= _LONGEST_LINE * len(lines)
         and _unwrapped(text) == text
-        and len(sentence_offsets(text, tag)) <= _SENTENCES_A_LINE * len(lines)
+        and len(sentence_offsets(text, lang)) <= _SENTENCES_A_LINE * len(lines)
     )
 
 

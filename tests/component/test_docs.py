@@ -100,9 +100,9 @@ def test_a_docs_own_sentences_reach_the_model(nlp, monkeypatch):
     split = Doc(nlp.vocab, words=list("abc"), sent_starts=[True, False, True])
     list(nlp.pipe([pair(split.copy(), "d e"), "Alone", pair(nlp.make_doc("d e"), split)]))
     assert seen == [([0, 2], None), (None, [0, 2])]
-    thai = Doc(create_vocab("th", Thai.Defaults), list("abc"), spaces=[False, True, True])
+    thai = Doc(create_vocab("th", Thai.Defaults), ["ฝน", "ตก"] * 40, spaces=[False, True] * 40)
     nlp(pair(nlp.make_doc("d e"), thai))
-    assert seen[-1] == (None, [0, 2])
+    assert seen[-1] == (None, list(range(0, 80, 2)))
 
 
 def test_an_error_names_its_doc_and_spares_the_batch(nlp):

@@ -52,7 +52,8 @@ def test_lines_are_kept_whole():
 
 
 def test_a_space_may_end_a_thai_sentence():
-    assert first_words("ฝนตก เราอยู่บ้าน New York", "th") == ["ฝนตก", "เราอยู่บ้าน", "New"]
+    assert first_words("ฝนตก เราอยู่บ้าน", "th") == ["ฝนตก", "เราอยู่บ้าน"]
+    assert first_words("They say ฝนตก when it rains.") == ["They"]
 
 
 @pytest.mark.parametrize(

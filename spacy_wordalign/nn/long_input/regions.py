@@ -67,7 +67,7 @@ def split_labelled(
     )
     left, right = _by_position(pair.source, source), _by_position(pair.target, target)
     edges = WordAlignment({(left[i], right[j]) for i, j in gold if i in left and j in right})
-    partners = defaultdict(list)
+    partners: defaultdict[int, list[int]] = defaultdict(list)
     for s, t, _ in edges:
         partners[s] += target[t].words
     for rows, columns in edges.phrases():

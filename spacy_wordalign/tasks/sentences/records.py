@@ -31,11 +31,10 @@ class Document(NamedTuple):
         for line in text.split("\n"):  # tokenizers refuse a text the size of a book
             offsets += [(place + start, place + end) for start, end in tokenizer.offsets(line)]
             place += len(line) + 1
-        lines = has_sentence_a_line(text, lang) if lines is None else lines
+        lines = has_sentence_a_line(text, tokenizer.lang) if lines is None else lines
         words = [text[start:end] for start, end in offsets]
-        return cls(
-            text, lang, words, offsets, starts_in_text(text, offsets, lang, lines=lines), lines
-        )
+        starts = starts_in_text(text, offsets, tokenizer.lang, lines=lines)
+        return cls(text, lang, words, offsets, starts, lines)
 
 
 def pair_records(

@@ -23,8 +23,7 @@ def texts(doc):
 def test_merged_moved_missing_and_added_sentences():
     doc = linked(
         "Ann sang loudly. Bob ran home. Cats eat fish. Dogs dig very deep holes. Eve left early.",
-        "Eve left early. Nobody ever knew why not. "
-        "Ann sang loudly, Bob ran home. Cats eat fish.",
+        "Eve left early. Nobody ever knew why not. Ann sang loudly, Bob ran home. Cats eat fish.",
     )
     assert texts(doc) == [
         ("Ann sang loudly. Bob ran home.", "Ann sang loudly, Bob ran home."),
