@@ -134,7 +134,7 @@ class InputOptions:
             gold_reversed=self.gold_reversed,
             source_lang=self.source_lang,
             target_lang=self.target_lang,
-            columns=split_columns(self.columns),
+            columns=tuple(map(str.strip, self.columns.split(","))) if self.columns else (),
             delimiter=self.delimiter,
             header=self.header,
             encoding=self.encoding,
@@ -168,24 +168,6 @@ class AlignerOptions:
         return AlignerSettings(
             self.preset, self.model, self.threshold, self.device, self.precision, overrides
         )
-
-
-def aligner_settings(
-    preset: str | None = None,
-    model: str | None = None,
-    threshold: float | None = None,
-    device: str | None = None,
-    precision: str | None = None,
-    overrides: list[str] | None = None,
-) -> AlignerSettings:
-    """Call `.load()` on the result for the component, or `.load_pipeline()` for an `nlp`."""
-    return AlignerSettings(
-        preset, model, threshold, device, precision, dict(map(_setting, overrides or ()))
-    )
-
-
-def split_columns(columns: str | None) -> tuple[str, ...]:
-    return tuple(column.strip() for column in columns.split(",")) if columns else ()
 
 
 def input_path(*given: str | None) -> str:

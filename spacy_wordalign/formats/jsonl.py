@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..links import WordAlignment
+from .json_lines import json_line, parse_json
 from .lines.pharaoh import parse_links
 from .record import Record, excerpt, locate_words, renamed_apart, split_words
 from .source import Source
@@ -39,19 +40,7 @@ def read(source: Source, columns: Sequence[str] = ()) -> Iterator[Record]:
     def parse(line: str, place: str) -> Record:
         if not line.strip():
             return Record(place=place)
-        try:
-            data = json.loads(line)
-            if "\\ud" in line.lower():
-                json.dumps(data, ensure_ascii=False).encode()
-        except json.JSONDecodeError as error:
-            raise ValueError(
-                f"not valid JSON ({error.msg}, column {error.colno}); JSONL has one object a line"
-            ) from None
-        except RecursionError:
-            raise ValueError("the JSON is nested too deeply") from None
-        except UnicodeEncodeError:
-            raise ValueError("a \\u escape is half of a surrogate pair") from None
-        return _record(data, place, columns)
+        return _record(parse_json(line), place, columns)
 
     return source.records(parse)
 
@@ -80,10 +69,7 @@ def render(record: Record) -> str:
     if record.error:
         data["error"] = record.error
     extra = renamed_apart(record.extra, _RESERVED_KEYS | data.keys()) if record.extra else {}
-    line = json.dumps({"version": VERSION} | extra | data, ensure_ascii=False)
-    for character in "\x85\u2028\u2029":  # other programs end a line at these
-        line = line.replace(character, f"\\u{ord(character):04x}")
-    return line + "\n"
+    return json_line({"version": VERSION} | extra | data)
 
 
 def _record(data: Any, place: str, columns: Sequence[str]) -> Record:

@@ -1,5 +1,7 @@
 import gzip
 import io
+import subprocess
+import sys
 import tarfile
 import tracemalloc
 import zipfile
@@ -98,3 +100,14 @@ def test_a_huge_record_is_refused_without_being_held(read, small_limit, name, st
 def test_a_huge_line_can_be_skipped(read, texts, small_limit):
     records = read("a.txt", f"a ||| b\n{'a ' * 200_000}\nc ||| d\n", on_error="skip")
     assert texts(records) == [("a", "b"), ("", ""), ("c", "d")]
+
+
+def test_plain_text_is_read_and_written_without_the_heavy_libraries(tmp_path):
+    (tmp_path / "a.txt").write_text("a ||| b ||| 0-0\n")
+    program = (
+        "import sys; from spacy_wordalign.formats import read_records, write_records\n"
+        "write_records(sys.argv[1] + '.gold', read_records(sys.argv[1]))\n"
+        "print(*{'spacy', 'torch', 'icu4py', 'polib', 'lxml'} & set(sys.modules))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program, tmp_path / "a.txt"], text=True)
+    assert (loaded.strip(), (tmp_path / "a.txt.gold").read_text()) == ("", "0-0\n")
