@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from ..errors import InputError, InputWarning
@@ -11,7 +12,6 @@ from .guessing import guess_format
 from .kinds import refuse_binary
 from .lines import alibi, parallel
 from .pairing import in_step
-from .rawtext import PairTokenizer
 from .record import Record
 from .registry import BY_NAME, READABLE, canonical, load
 from .source import PathName, Source, open_source
@@ -55,9 +55,7 @@ class PairInput:
 
     def read(self, *, keep_headings: bool = False) -> Iterator[Record]:
         """Records that are tokenised, with their links checked."""
-        records = self.read_unchecked()
-        records = map(PairTokenizer(self.source_lang, self.target_lang), records)
-        records = warn_if_unspaced(records, {"source", "target"})
+        records = warn_if_unspaced(self._tokenized(), {"source", "target"})
         if self.links_path is not None:
             links = PairInput(
                 self.links_path,
@@ -107,6 +105,18 @@ class PairInput:
         if self.columns and is_unclear and self.expect != guess:
             return "tsv" if "\t" in source.head_text else "csv"
         return guess
+
+    def _tokenized(self) -> Iterator[Record]:
+        """The tokenizers are imported only once there is raw text."""
+        records = self.read_unchecked()
+        for record in records:
+            if record.raw or self.source_lang or self.target_lang:
+                from .rawtext import PairTokenizer
+
+                tokenize = PairTokenizer(self.source_lang, self.target_lang)
+                yield from map(tokenize, chain([record], records))
+            else:
+                yield record
 
     def _read_one(self, source: Source, format: str) -> Iterator[Record]:
         row = BY_NAME[format]
