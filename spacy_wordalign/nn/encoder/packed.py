@@ -29,8 +29,9 @@ class AttentionByLength:
         self._sizes = [count * length for count, length in self._runs]
 
     def __call__(self, projected: Sequence[Tensor], heads: int, dropout: float) -> Tensor:
-        parts = zip(self._runs, *(x.split(self._sizes) for x in projected), strict=True)
-        return torch.cat([_attend(inputs, shape, heads, dropout) for shape, *inputs in parts])
+        parts = zip(self._runs, *(x.float().split(self._sizes) for x in projected), strict=True)
+        with torch.autocast("cpu", enabled=False):  # A CPU's attention is slower in bfloat16.
+            return torch.cat([_attend(inputs, shape, heads, dropout) for shape, *inputs in parts])
 
 
 class PaddedAttention:
