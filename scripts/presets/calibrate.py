@@ -1,50 +1,85 @@
 """Choose a config's [calibration] from the dev predictions that training left."""
 
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 import numpy
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
 
 from spacy_wordalign.metrics.calibration import BINS
-from spacy_wordalign.nn.binaryalign.screened import sigmoid
+from spacy_wordalign.nn.aligner import pad_gold
+from spacy_wordalign.nn.batching import grid_batches
+from spacy_wordalign.nn.grid_aligner import lift_best_links
+from spacy_wordalign.nn.pairs import SURE
 from spacy_wordalign.training.command import run
 
-from .dev import Predictions, error_rates
+from .dev import Predictions
 from .examples import load
 
+Batches = list[tuple[str, Tensor, Tensor]]
+"""A set's name, padded logits, and gold that is negative in the padding."""
 
-def choose(predictions: Predictions) -> tuple[float, float]:
-    """The shift puts the lowest error at a threshold of 0.5, and the scale calibrates scores."""
-    cuts = numpy.arange(-1.5, 1.51, 0.125)
-    cut = min(cuts, key=lambda x: error_rates(predictions, float(sigmoid(x)))["mean"])
-    suites: dict[str, list[tuple[NDArray, NDArray]]] = {}
+
+class Setting(NamedTuple):
+    """Each logit becomes scale * (logit - cut), and the model's `lift` is then applied."""
+
+    scale: float
+    cut: float
+    lift: float
+
+
+def pad(predictions: Predictions) -> Batches:
+    batches = []
     for name, grids in predictions.items():
-        for scores, gold in grids:
-            chosen = scores > sigmoid(cut)
-            links = scores[chosen].clip(max=1 - 1e-6)
-            found = numpy.log(links / (1 - links)) - cut, gold[chosen] > 0
-            suites.setdefault(name.split("/")[0], []).append(found)
-    joined = [tuple(map(numpy.concatenate, zip(*found, strict=True))) for found in suites.values()]
-
-    def error(scale: float) -> float:
-        return mean(_calibration_error(sigmoid(scale * logits), right) for logits, right in joined)
-
-    scale = min((k / 20 for k in range(8, 31)), key=error)
-    return scale, round(float(-scale * cut), 2)
+        for indices in grid_batches([gold.shape for _, gold in grids], 50_000):
+            scores, golds = ([torch.tensor(grids[k][part]) for k in indices] for part in (0, 1))
+            shape = torch.empty(len(indices), *numpy.max([x.shape for x in golds], 0))
+            batches.append((name, pad_gold(scores, shape).logit(1e-6), pad_gold(golds, shape)))
+    return batches
 
 
-def _calibration_error(scores: NDArray, right: NDArray) -> float:
-    bins = (scores * BINS).astype(int).clip(max=BINS - 1)
-    return float(abs(numpy.bincount(bins, right - scores)).sum() / len(scores))
+def measure(batches: Batches, setting: Setting) -> tuple[dict[str, float], dict[str, float]]:
+    """Each suite's mean AER in percent, and its calibration error."""
+    hits, totals, links = Counter[str](), Counter[str](), Counter[str]()
+    gaps: dict[str, Tensor] = defaultdict(lambda: torch.zeros(BINS + 1))
+    for name, logits, gold in batches:
+        logits = lift_best_links(setting.scale * (logits - setting.cut), gold >= 0, setting.lift)
+        scores, found = logits[logits > 0].sigmoid(), gold[logits > 0]
+        hits[name] += int((found == SURE).sum() + (found > 0).sum())
+        totals[name] += len(found) + int((gold == SURE).sum())
+        suite = name.split("/")[0]
+        gaps[suite].index_add_(0, (scores * BINS).long(), (found > 0).float() - scores)
+        links[suite] += len(found)
+    errors = {
+        suite: mean(100 - 100 * hits[x] / totals[x] for x in totals if x.startswith(f"{suite}/"))
+        for suite in gaps
+    }
+    return errors, {x: float(gap.abs().sum()) / max(links[x], 1) for x, gap in gaps.items()}
 
 
-def main(run_folder: Path) -> None:
-    predictions = load(run_folder / "dev.pickle")
-    scale, shift = choose(predictions)
-    errors = error_rates(predictions, float(sigmoid(numpy.array(-shift / scale))))
-    print(f"# Dev AER: {', '.join(f'{suite} {aer:.2f}' for suite, aer in errors.items())}")
-    print(f"[calibration]\nscale = {scale}\nshift = {shift}")
+def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
+    """In turn: the cut and lift with the lowest mean AER, and the best calibrated scale."""
+    best = Setting(0.8, 0.0, 0.0)
+    for _ in range(2):
+        options = [Setting(best.scale, k / 4, lift) for k in range(-4, 7) for lift in lifts]
+        best = min(options, key=lambda x: mean(measure(batches, x)[0].values()))
+        options = [Setting(k / 10, best.cut, best.lift * k / 10 / best.scale) for k in range(4, 13)]
+        best = min(options, key=lambda x: mean(measure(batches, x)[1].values()))
+    return best
+
+
+def main(run_folder: Path, lift: bool = True) -> None:
+    """Give --no-lift for BinaryAlign, which has no such setting."""
+    batches = pad(load(run_folder / "dev.pickle"))
+    best = choose(batches, (0, 1.5, 2.5, 3.5) if lift else (0,))
+    for title, values in zip(("AER", "calibration error"), measure(batches, best), strict=True):
+        print(f"# Dev {title}: {', '.join(f'{suite} {x:.3f}' for suite, x in values.items())}")
+    print(f"[calibration]\nscale = {best.scale}\nshift = {-best.scale * best.cut + 0:.2f}")
+    if lift:
+        print(f"lift = {best.lift:.1f}")
 
 
 if __name__ == "__main__":

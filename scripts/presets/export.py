@@ -18,13 +18,15 @@ def main(
     doubt: float = 0.1,
     screen_weight: float = 0.5,
 ) -> None:
-    """Each logit becomes scale * logit + shift, by the config's [calibration].
+    """Each logit becomes scale * logit + shift, by the config's [calibration], with its `lift`.
 
     --screen joins the paper's BinaryAlign with a OnePass preset. A shipped preset, given by name,
     is referred to, and a preset file is copied in.
     """
     recipe, state = Recipe.read(config), load_file(weights)
     blueprint = recipe.blueprint
+    if "lift" in recipe.calibration:
+        blueprint = blueprint.overridden({"lift": recipe.calibration["lift"]})
     for name in [name for name in state if recipe.calibration and "logit." in name]:
         state[name] = state[name].float() * recipe.calibration["scale"]
         state[name] += recipe.calibration["shift"] * name.endswith("bias")

@@ -24,7 +24,7 @@ _MODEL = "components.word_aligner.model"
 
 @dataclass(frozen=True)
 class Recipe:
-    """`mixture` gives the share of each set of pairs, and `calibration` a scale and a shift."""
+    """`mixture` gives the share of each set of pairs, and `calibration` is for the export."""
 
     blueprint: Blueprint
     steps: int

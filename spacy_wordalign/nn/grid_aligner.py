@@ -8,16 +8,18 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .aligner import POSSIBLE_MODES, Aligner, check_choice, link_loss, pad_gold, swap_at_random
-from .batching import length_mask, pad_rows
+from .batching import length_mask, pad_rows, to_device
 from .encoder.model import Encoder
+from .onepass.features import OUTSIDE
 from .pairs import Decision, Pair, ScoredLinks
 
 
 class GridAligner(Aligner):
     """Works on whole padded batches, so that a pair costs no tensor operation of its own."""
 
-    def __init__(self, encoder: Encoder, possible: str) -> None:
+    def __init__(self, encoder: Encoder, possible: str, lift: float) -> None:
         super().__init__(encoder)
+        self.lift = lift
         self.possible = check_choice("possible", possible, POSSIBLE_MODES)
 
     def forward(self, pairs: Sequence[Pair]) -> Iterator[tuple[list[int], Tensor]]:
@@ -37,7 +39,7 @@ class GridAligner(Aligner):
     def logits(self, pairs: Sequence[Pair]) -> list[NDArray]:
         """Each pair's [n, m] logits."""
         found = {}
-        for indices, logits in list(self(pairs)):
+        for indices, logits in self._infer(pairs):
             for index, grid in zip(indices, logits.detach().cpu().numpy(), strict=True):
                 n, m = pairs[index].shape
                 found[index] = grid[:n, :m]
@@ -49,12 +51,11 @@ class GridAligner(Aligner):
 
     def link(self, pairs: Sequence[Pair], threshold: float) -> list[ScoredLinks]:
         links: list[ScoredLinks] = [[] for _ in pairs]
-        for indices, logits in list(self(pairs)):
+        for indices, logits in self._infer(pairs):
             scores = logits.sigmoid().cpu().numpy()
             rows = [pairs[index].source.positions for index in indices]
             columns = [pairs[index].target.positions for index in indices]
-            chosen = (scores > threshold) & length_mask(list(map(len, rows)))[:, :, None]
-            chosen &= length_mask(list(map(len, columns)))[:, None]
+            chosen = (scores > threshold) & real_cells([pairs[index].shape for index in indices])
             b, i, j = at = chosen.nonzero()
             parts = pad_rows(rows, 0)[b, i], pad_rows(columns, 0)[b, j], scores[at]
             found = list(zip(*(part.tolist() for part in parts), strict=True))
@@ -62,3 +63,33 @@ class GridAligner(Aligner):
             for index, start, stop in zip(indices, ends, ends[1:], strict=False):
                 links[index] = found[start:stop]
         return links
+
+    def _infer(self, pairs: Sequence[Pair]) -> list[tuple[list[int], Tensor]]:
+        """Every batch is queued before the first is fetched, so that a GPU never waits."""
+        batches = []
+        for indices, logits in self(pairs):
+            if self.lift:
+                real = real_cells([pairs[index].shape for index in indices])
+                logits = lift_best_links(logits, to_device(real, logits.device), self.lift)
+            batches.append((indices, logits))
+        return batches
+
+
+def lift_best_links(logits: Tensor, real: Tensor, lift: float) -> Tensor:
+    """Raise each word's best links in a pair about which the model hesitates throughout.
+
+    In an unfamiliar language the best candidates are mostly right, but their probabilities are
+    middling. Hesitation is the mean of 4p(1 - p) over the words' best probabilities, so it is near
+    0 both for a clear translation and for unrelated texts. `real` masks the [B, n, m] logits.
+    """
+    logits = logits.masked_fill(~real, OUTSIDE)
+    by_row, by_column = logits.amax(2, keepdim=True), logits.amax(1, keepdim=True)
+    best = torch.cat([by_row.flatten(1), by_column.flatten(1)], 1)
+    hesitation = 4 * (best.sigmoid() * (-best).sigmoid()).sum(1) / (best > OUTSIDE).sum(1)
+    nearness = (logits - torch.minimum(by_row, by_column)).clamp(min=-30).exp()
+    return logits + lift * hesitation[:, None, None] * nearness
+
+
+def real_cells(shapes: Sequence[tuple[int, int]]) -> NDArray:
+    rows, columns = map(length_mask, zip(*shapes, strict=True))
+    return rows[:, :, None] & columns[:, None]

@@ -12,7 +12,7 @@ from spacy_wordalign.nn.batching import GPU_PIECES
 from spacy_wordalign.nn.runner import align, learn
 
 MODELS = [
-    ("onepass", {"both_ways": True}),
+    ("onepass", {"both_ways": True, "lift": 3.0}),
     ("onepass", {"cross_encode": True}),
     ("instant", {"width": 16}),
     ("binaryalign", {}),

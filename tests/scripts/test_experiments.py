@@ -85,7 +85,9 @@ def test_calibration_finds_a_known_scale_and_shift():
     rng = numpy.random.default_rng(0)
     logits = rng.normal(0, 4, (300, 300))
     wanted = (rng.random(logits.shape) < sigmoid(logits)).astype(float)
-    scale, shift = calibrate.choose({"a/b": [(sigmoid(2 * logits + 1), wanted)]})
+    batches = calibrate.pad({"a/b": [(sigmoid(2 * logits + 1), wanted)]})
+    scale, cut, _ = calibrate.choose(batches, lifts=(0,))
+    shift = -scale * cut
     # The lowest AER lies a little below a true probability of 0.5.
     assert (scale, shift) == pytest.approx((0.5, -0.35), abs=0.15)
 

@@ -44,8 +44,9 @@ class Instant(GridAligner):
         blocks: int = 6,
         dropout: float = 0.1,
         possible: str = "mask",
+        lift: float = 0.0,
     ) -> None:
-        super().__init__(encoder, possible)
+        super().__init__(encoder, possible, lift)
         encoder.stack().requires_grad_(False)
         table = encoder.transformer.get_input_embeddings()
         self.width = width

@@ -30,8 +30,9 @@ class OnePass(GridAligner):
         possible: str = "mask",
         cross_encode: bool = False,
         both_ways: bool = False,
+        lift: float = 0.0,
     ) -> None:
-        super().__init__(encoder, possible)
+        super().__init__(encoder, possible, lift)
         self.taps = choose_taps(taps, encoder.layers)
         self.cross_encode, self.both_ways = cross_encode, both_ways
         self.head = GridHead(
