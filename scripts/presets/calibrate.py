@@ -61,13 +61,13 @@ def measure(batches: Batches, setting: Setting) -> tuple[dict[str, float], dict[
 
 
 def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
-    """In turn: the cut and lift with the lowest mean AER, and the best calibrated scale."""
+    """In turn: the cut and lift with the lowest mean AER, and the scale that calibrates every suite."""
     best = Setting(0.8, 0.0, 0.0)
     for _ in range(2):
         options = [Setting(best.scale, k / 4, lift) for k in range(-4, 7) for lift in lifts]
         best = min(options, key=lambda x: mean(measure(batches, x)[0].values()))
         options = [Setting(k / 10, best.cut, best.lift * k / 10 / best.scale) for k in range(4, 13)]
-        best = min(options, key=lambda x: mean(measure(batches, x)[1].values()))
+        best = min(options, key=lambda x: max(measure(batches, x)[1].values()))
     return best
 
 
