@@ -11,8 +11,7 @@ from collections.abc import Callable
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_wordalign import pair, project_spans, project_tokens
-from spacy_wordalign.tasks.projection.docs import project_offsets
+from spacy_wordalign import pair, project_offsets, project_spans, project_tokens
 
 SENTENCE = ["Ada", "Lovelace", "saw", "the", "big", "old", "red", "bridge", "today", "."]
 TARGETS = {"Chinese": list("艾达看了那座红桥今。")}

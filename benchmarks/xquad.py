@@ -14,8 +14,7 @@ from cached_aligner import DATA, parser, pipeline
 from spacy import Language
 from spacy.tokens import Doc
 
-from spacy_wordalign import pair
-from spacy_wordalign.tasks.projection.docs import project_offsets
+from spacy_wordalign import pair, project_offsets
 from spacy_wordalign.tasks.projection.projector import Projector
 from spacy_wordalign.tasks.projection.side import Offsets, Side
 from spacy_wordalign.tasks.projection.unspaced import UNSPACED

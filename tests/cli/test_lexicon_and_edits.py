@@ -2,14 +2,11 @@
 
 import csv
 import json
-import shlex
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 from spacy_wordalign import apply_editnts
-from spacy_wordalign.cli import app
 
 FILES = {
     "links.txt": "0-3 1-2 2-0 3-1\n0-0\n",
@@ -17,20 +14,7 @@ FILES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        Path(name).write_text(text, encoding="utf-8")
-
-
-def run(command, code=0):
-    result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
-    assert result.exit_code == code, result.output
-    return result
-
-
-def test_lexicon_keeps_formulas_as_text():
+def test_lexicon_keeps_formulas_as_text(run):
     words = ["=1+1", "@SUM(A1)", "-2", "+3", 'a,"b', "\t=x"]
     line = {"source": words, "target": words, "links": [[k, k] for k in range(6)]}
     Path("in.jsonl").write_text(json.dumps(line))
@@ -42,7 +26,7 @@ def test_lexicon_keeps_formulas_as_text():
     assert {json.loads(row)["source"] for row in raw} == set(words)
 
 
-def test_lexicon_of_given_links():
+def test_lexicon_of_given_links(run):
     rows = run("lexicon pairs.txt --links links.txt --format tsv").stdout.splitlines()
     assert {"saw\tsah\t1\t1\t1\tword", "New York\tNew York\t1\t1\t1\tphrase"} <= set(rows)
 
@@ -56,13 +40,13 @@ CARS = [
 ]
 
 
-def terms(options, pairs=CARS):
+def terms(run, options, pairs=CARS):
     Path("in.tsv").write_text("".join("\t".join(row) + "\n" for row in pairs), encoding="utf-8")
     return [json.loads(x) for x in run(f"lexicon in.tsv -f jsonl {options}").stdout.splitlines()]
 
 
-def test_terms_have_no_function_words_and_the_strongest_comes_first():
-    found = terms("--terms")
+def test_terms_have_no_function_words_and_the_strongest_comes_first(run):
+    found = terms(run, "--terms")
     assert [(term["source"], term["target"], term["count"]) for term in found] == [
         ("cars", "autos", 1),
         ("name", "nom", 1),
@@ -86,34 +70,34 @@ def test_terms_have_no_function_words_and_the_strongest_comes_first():
     ("word", "expected"),
     [("CAR", ["voiture", "auto"]), ("wheel", ["volant"]), ("volant", ["volant"]), ("bus", [])],
 )
-def test_a_word_is_looked_up_on_either_side(word, expected):
-    assert [term["target"] for term in terms(f"--lookup {word}")] == expected
+def test_a_word_is_looked_up_on_either_side(run, word, expected):
+    assert [term["target"] for term in terms(run, f"--lookup {word}")] == expected
 
 
-def test_a_function_word_can_be_looked_up():
-    assert terms("--lookup the")[0]["target"] == "la"
+def test_a_function_word_can_be_looked_up(run):
+    assert terms(run, "--lookup the")[0]["target"] == "la"
 
 
-def test_a_language_with_no_stop_list_loses_its_commonest_words():
+def test_a_language_with_no_stop_list_loses_its_commonest_words(run):
     pairs = [(f"qx w{k % 20}", f"zv v{k % 20}", "0-0 1-1") for k in range(60)]
-    assert {term["source"] for term in terms("--terms", pairs)} == {f"w{k}" for k in range(20)}
+    assert {term["source"] for term in terms(run, "--terms", pairs)} == {f"w{k}" for k in range(20)}
 
 
-def test_a_document_gives_a_window_as_its_example():
+def test_a_document_gives_a_window_as_its_example(run):
     sides = [" ".join(f"{letter}{k}" for k in range(500)) for letter in "wv"]
-    [term] = terms("--terms", [(*sides, "300-300")])
+    [term] = terms(run, "--terms", [(*sides, "300-300")])
     words = term["examples"][0]["target"].split()
     assert "v300" in words and len(words) < 100
 
 
-def test_examples_in_a_table_are_text():
-    terms("--terms")
+def test_examples_in_a_table_are_text(run):
+    terms(run, "--terms")
     table = csv.DictReader(run("lexicon in.tsv --lookup volant").stdout.splitlines())
     [row] = table
     assert (row["source_example_1"], row["target_example_2"]) == ("'=the steering wheel", "")
 
 
-def test_edits():
+def test_edits(run):
     pair = {"id": 7, "edits": 1, "source": "now he purchased it", "target": "he bought it now"}
     lines = [pair | {"links": "0-3 1-0 2-1 3-2"}, {"source": "gone", "target": ""}]
     Path("in.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
@@ -144,17 +128,17 @@ def test_edits():
         ("edits pairs.txt -o out.csv", "cannot write out.csv"),
     ],
 )
-def test_mistakes_are_named(command, message):
+def test_mistakes_are_named(run, command, message):
     assert message in run(command, 1).stderr
 
 
-def test_pairs_are_aligned_when_there_are_no_links(tiny_pipeline):
+def test_pairs_are_aligned_when_there_are_no_links(run, tiny_pipeline):
     model = f"--model {tiny_pipeline} --threshold 0"
     assert "Bob,Tschüss,1" in run(f"lexicon pairs.txt {model}").stdout
     assert '"op": "replace"' in run(f"edits pairs.txt {model}").stdout
 
 
-def test_a_frequent_stop_word_is_no_term_whatever_its_translation():
+def test_a_frequent_stop_word_is_no_term_whatever_its_translation(run):
     pairs = [("it has been red", "il a été rouge", "0-0 1-1 2-2 3-3")] * 50
     pairs.append(("the name", "le nom", "0-0 1-1"))
-    assert sorted(term["target"] for term in terms("--terms", pairs)) == ["nom", "rouge"]
+    assert sorted(term["target"] for term in terms(run, "--terms", pairs)) == ["nom", "rouge"]

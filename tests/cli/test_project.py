@@ -1,7 +1,6 @@
 """`wordalign project`."""
 
 import json
-import shlex
 from pathlib import Path
 
 import pytest
@@ -9,10 +8,8 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Corpus
 from spacy.training.converters import conllu_to_docs
-from typer.testing import CliRunner
 
 from spacy_wordalign import pair
-from spacy_wordalign.cli import app
 
 FILES = {
     "en.conll": "Ada B-PER\nsaw O\nNew B-LOC\nYork I-LOC\n\nBye O\nBob B-PER\n",
@@ -20,19 +17,6 @@ FILES = {
     "de.conll": "New B-X\nYork O\nsah O\nAda O\n\nTschüss B-X\n",
     "links.txt": "0-3 1-2 2-0 3-1\n0-0\n",
 }
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        Path(name).write_text(text, encoding="utf-8")
-
-
-def run(command, code=0):
-    result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
-    assert result.exit_code == code, result.output
-    return result
 
 
 def projected():
@@ -47,7 +31,7 @@ def projected():
         "--source en.conll --target de.txt --target-lang de --output out.spacy",
     ],
 )
-def test_project_writes_what_spacy_trains_on(files):
+def test_project_writes_what_spacy_trains_on(run, files):
     result = run(f"project {files} --links links.txt --report lost.jsonl")
     assert "Placed 2 of 3 spans" in result.stderr
     first, second = Corpus("out.spacy")(spacy.blank("de"))
@@ -57,12 +41,12 @@ def test_project_writes_what_spacy_trains_on(files):
     assert (lost["text"], lost["reason"], lost["place"]) == ("Bob", "unaligned", "en.conll, line 6")
 
 
-def test_project_can_drop_incomplete_sentences():
+def test_project_can_drop_incomplete_sentences(run):
     run("project en.conll de.txt out.spacy --links links.txt --drop-incomplete")
     assert [doc.text for doc in projected()] == ["New York sah Ada"]
 
 
-def test_project_takes_groups_attributes_targets_and_links_from_a_docbin():
+def test_project_takes_groups_attributes_targets_and_links_from_a_docbin(run):
     vocab = spacy.blank("xx").vocab
     doc = Doc(vocab, words=["red", "cars"], pos=["ADJ", "NOUN"], morphs=["", "Number=Plur"])
     doc.spans["sc"] = [Span(doc, 0, 2, "THING"), Span(doc, 0, 1, "COLOUR")]
@@ -78,7 +62,7 @@ def test_project_takes_groups_attributes_targets_and_links_from_a_docbin():
     assert not target.has_annotation("ENT_IOB")
 
 
-def test_project_warns_of_raw_text():
+def test_project_warns_of_raw_text(run):
     Path("de.txt").write_text("New York sah Ada.\nTschüss!\n", encoding="utf-8")
     assert "--target-lang" in run("project en.conll de.txt out.spacy --links links.txt").stderr
 
@@ -91,7 +75,7 @@ def test_project_warns_of_raw_text():
         ("links.txt", "0-0\n0-7\n", "links.txt, line 2: Link 0-7 is out of range"),
     ],
 )
-def test_a_failed_projection_keeps_the_old_file(name, text, message):
+def test_a_failed_projection_keeps_the_old_file(run, name, text, message):
     Path(name).write_text(text)
     Path("out.spacy").write_text("old")
     assert message in run("project en.conll de.txt out.spacy --links links.txt", 1).stderr
@@ -112,7 +96,7 @@ def rows(name="out.jsonl"):
     return [json.loads(line) for line in read(name).splitlines()]
 
 
-def project(corpus, text, translations, links, options, code=0):
+def project(run, corpus, text, translations, links, options, code=0):
     write(corpus, text)
     write("t.txt", translations)
     write("l.txt", links)
@@ -131,19 +115,19 @@ NAMES = "--labels O,B-PER,I-PER,B-ORG,I-ORG,B-LOC,I-LOC"
 
 
 @pytest.mark.parametrize("row", ["{}\t{}\tnote\n", "{} {} -\n", "{}\tX\t{}\n"])
-def test_translations_in_columns(row):
+def test_translations_in_columns(run, row):
     target = row.format("Sushi", "B-X") + row.format("excelente", "O") + "\n"
-    project("en.tsv", "Great\tO\nsushi\tB-TARGET\n\n", target, "0-1 1-0\n", "-o out.spacy")
+    project(run, "en.tsv", "Great\tO\nsushi\tB-TARGET\n\n", target, "0-1 1-0\n", "-o out.spacy")
     assert [[(e.text, e.label_) for e in d.ents] for d in projected()] == [[("Sushi", "TARGET")]]
 
 
-def test_feats_are_projected():
-    project("in.conllu", CATS, *CHATS, "--attr morph -o out.spacy")
+def test_feats_are_projected(run):
+    project(run, "in.conllu", CATS, *CHATS, "--attr morph -o out.spacy")
     assert [str(t.morph) for t in projected()[0]] == ["Number=Plur", "Number=Plur", "Tense=Pres"]
 
 
-def test_conllu_is_written_with_one_word_for_each_tag():
-    project("in.conllu", CATS, *CHATS, "--attr pos --attr morph --one-to-one -o out.conllu")
+def test_conllu_is_written_with_one_word_for_each_tag(run):
+    project(run, "in.conllu", CATS, *CHATS, "--attr pos --attr morph --one-to-one -o out.conllu")
     assert read("out.conllu") == (
         "# sent_id = 7\n# text = Les chats dorment\n"
         "1\tLes\t_\t_\t_\t_\t_\t_\t_\t_\n"
@@ -152,7 +136,7 @@ def test_conllu_is_written_with_one_word_for_each_tag():
     )
 
 
-def test_spacy_converts_our_conllu():
+def test_spacy_converts_our_conllu(run):
     write("de.txt", "New York sah Ada.\nTschüss\n")
     run("project en.conll de.txt out.conllu --links links.txt --target-lang de")
     doc = next(conllu_to_docs(read("out.conllu"), n_sents=1, no_print=True))
@@ -160,9 +144,9 @@ def test_spacy_converts_our_conllu():
     assert [(e.text, e.label_) for e in doc.ents] == [("New York", "LOC"), ("Ada", "PER")]
 
 
-def test_conll_keeps_its_scheme_documents_and_nested_labels():
+def test_conll_keeps_its_scheme_documents_and_nested_labels(run):
     corpus = "-DOCSTART- O O\n\nBonn B-ORG S-LOC\nUniversity E-ORG O\n"
-    project("in.conll", corpus, "die Uni Bonn\n", "0-2 1-1\n", "-o out.conll")
+    project(run, "in.conll", corpus, "die Uni Bonn\n", "0-2 1-1\n", "-o out.conll")
     assert (
         read("out.conll") == "-DOCSTART-\tO\tO\n\ndie\tO\tO\nUni\tB-ORG\tO\nBonn\tE-ORG\tS-LOC\n\n"
     )
@@ -171,8 +155,8 @@ def test_conll_keeps_its_scheme_documents_and_nested_labels():
     assert [s.text for s in (*doc.ents, *doc.spans["labels_2"])] == ["Uni Bonn", "Bonn"]
 
 
-def test_numbered_tags_stay_numbers_and_stale_columns_go():
-    result = project("in.jsonl", [MARTA | {"chunks": [1, 2, 3, 4]}], *NUEVA, "-o out.jsonl")
+def test_numbered_tags_stay_numbers_and_stale_columns_go(run):
+    result = project(run, "in.jsonl", [MARTA | {"chunks": [1, 2, 3, 4]}], *NUEVA, "-o out.jsonl")
     assert rows() == [
         {"id": "0", "tokens": ["Nueva", "York", ":", "Marta"], "ner_tags": [5, 6, 0, 1]}
     ]
@@ -189,8 +173,8 @@ def test_numbered_tags_stay_numbers_and_stale_columns_go():
         (["PER", "O", "LOC", "LOC"], "", ["LOC", "PER"]),
     ],
 )
-def test_tags_become_entities(tags, options, labels):
-    project("in.json", [MARTA | {"ner_tags": tags}], *NUEVA, f"-o out.spacy {options}")
+def test_tags_become_entities(run, tags, options, labels):
+    project(run, "in.json", [MARTA | {"ner_tags": tags}], *NUEVA, f"-o out.spacy {options}")
     found = [(e.text, e.label_) for e in projected()[0].ents]
     assert found == list(zip(["Nueva York", "Marta"], labels, strict=True))
     run(f"project in.json t.txt out.jsonl --links l.txt {options}")
@@ -205,17 +189,17 @@ def test_tags_become_entities(tags, options, labels):
         ("label", lambda a, b, _: [a, b, "GAS"]),
     ],
 )
-def test_character_spans_keep_their_shape(key, shape):
+def test_character_spans_keep_their_shape(run, key, shape):
     row = {"text": "😀 CO2 emissions", key: [shape(2, 5, "CO2")], "meta": {"n": 1}}
-    project("in.jsonl", [row], "Der  CO2-Ausstoß\n", "1-1 2-1\n", "-o out.jsonl")
+    project(run, "in.jsonl", [row], "Der  CO2-Ausstoß\n", "1-1 2-1\n", "-o out.jsonl")
     assert rows() == [{"text": "Der  CO2-Ausstoß", key: [shape(5, 8, "CO2")], "meta": {"n": 1}}]
     run("project in.jsonl t.txt out.conll --links l.txt")
     assert read("out.conll") == "Der\tO\nCO2-Ausstoß\tB-GAS\n\n"
 
 
-def test_nested_character_spans():
+def test_nested_character_spans(run):
     row = {"text": "Bank of Spain", "spans": [[0.0, 13.0, "ORG"], ["8", 13, "LOC"]]}
-    project("in.jsonl", [row], "Banco de España\n", "0-0 1-1 2-2\n", "-o out.spacy")
+    project(run, "in.jsonl", [row], "Banco de España\n", "0-0 1-1 2-2\n", "-o out.spacy")
     [doc] = projected()
     assert [s.label_ for s in (*doc.ents, *doc.spans["labels_2"])] == ["ORG", "LOC"]
     assert "overlaps another" in run("project in.jsonl t.txt o.conll --links l.txt", 1).stderr
@@ -223,10 +207,10 @@ def test_nested_character_spans():
 
 @pytest.mark.parametrize("format", ["spans", "conll"])
 @pytest.mark.parametrize("text", ["Prime Minister", "Prime-Minister"])
-def test_spans_that_are_apart_stay_apart(text, format):
+def test_spans_that_are_apart_stay_apart(run, text, format):
     row = {"text": text, "spans": [[0, 5, "A"], [6, 14, "B"]]}
     links = "0-0 1-0\n" if " " in text else "0-0\n"
-    result = project("in.jsonl", [row], "Kanzler\n", links, f"--to {format}")
+    result = project(run, "in.jsonl", [row], "Kanzler\n", links, f"--to {format}")
     assert "Placed 1 of 2" in result.stderr
 
 
@@ -241,7 +225,7 @@ def question(id, text, answer=None, start=None):
 
 
 @pytest.mark.parametrize("indent", [None, 2])
-def test_squad(indent):
+def test_squad(run, indent):
     english = [
         question("a", "Who?", "Ada", 0),
         question("b", "How?", "well", 9),
@@ -250,7 +234,7 @@ def test_squad(indent):
     german = [question("c", "Warum?"), question("b", "Wie?"), question("a", "Wer?", "wrong", 99)]
     corpus = json.dumps(squad("Ada sang\nwell", *english), indent=indent)
     translations = json.dumps(squad("Es sang\nAda", *german, title="U"), indent=indent)
-    project("in.json", corpus, translations, "0-2 1-1\n", "-o out.json --report lost.jsonl")
+    project(run, "in.json", corpus, translations, "0-2 1-1\n", "-o out.json --report lost.jsonl")
     expected = [question("a", "Wer?", "Ada", 8), question("c", "Warum?")]
     assert json.loads(read("out.json")) == squad("Es sang\nAda", *expected, title="U")
     assert [(x["label"], x["text"]) for x in rows("lost.jsonl")] == [("b", "well")]
@@ -291,8 +275,8 @@ def test_squad(indent):
         ("a.conll", "a B-X\n", "--report l.txt", "already an input"),
     ],
 )
-def test_bad_input_is_named_and_nothing_is_written(name, text, options, message):
-    assert message in project(name, text, "x\n", "0-0\n", f"-o out.spacy {options}", 1).stderr
+def test_bad_input_is_named_and_nothing_is_written(run, name, text, options, message):
+    assert message in project(run, name, text, "x\n", "0-0\n", f"-o out.spacy {options}", 1).stderr
     assert not Path("out.spacy").exists()
 
 
@@ -306,17 +290,17 @@ def test_bad_input_is_named_and_nothing_is_written(name, text, options, message)
         ("en.conll de.txt -o out.txt", "cannot tell the format"),
     ],
 )
-def test_mistaken_files_are_named(command, message):
+def test_mistaken_files_are_named(run, command, message):
     assert message in run(f"project {command}", 1).stderr
 
 
-def test_rows_are_written_before_the_input_ends():
+def test_rows_are_written_before_the_input_ends(run):
     corpus = [MARTA] * 300 + [{"tokens": 5}]
-    result = project("in.jsonl", corpus, NUEVA[0] * 301, NUEVA[1] * 301, "--to jsonl", 1)
+    result = project(run, "in.jsonl", corpus, NUEVA[0] * 301, NUEVA[1] * 301, "--to jsonl", 1)
     assert result.stdout.count("\n") == 300 and "line 301" in result.stderr
 
 
-def test_raw_text_is_aligned_when_there_are_no_links(tiny_pipeline):
+def test_raw_text_is_aligned_when_there_are_no_links(run, tiny_pipeline):
     model = f"--model {tiny_pipeline} --threshold 0"
     run(f"project en.conll de.txt out.spacy {model}")
     assert [doc.text for doc in projected() if doc.ents] == ["New York sah Ada", "Tschüss"]
@@ -326,9 +310,11 @@ def test_raw_text_is_aligned_when_there_are_no_links(tiny_pipeline):
     assert rows() == [{"text": "¡Ada!", "spans": [[1, 4, "PER"]]}]
 
 
-def test_translations_that_look_like_another_format():
+def test_translations_that_look_like_another_format(run):
     corpus = "Subway B-X\n"
-    project("in.conll", corpus, "Die U-Bahn kommt\n", "0-1\n", "-o out.spacy")
+    project(run, "in.conll", corpus, "Die U-Bahn kommt\n", "0-1\n", "-o out.spacy")
     assert projected()[0].ents[0].text == "U-Bahn"
-    assert "whole pairs" in project("in.conll", corpus, "a ||| b\n", "0-1\n", "--to hf", 1).stderr
+    assert (
+        "whole pairs" in project(run, "in.conll", corpus, "a ||| b\n", "0-1\n", "--to hf", 1).stderr
+    )
     assert '"|||"' in run("project in.conll t.txt --links l.txt --to hf --from text").stdout

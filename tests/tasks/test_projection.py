@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_wordalign import pair, project_spans
-from spacy_wordalign.tasks.projection.docs import project_offsets, project_tokens
+from spacy_wordalign import pair, project_offsets, project_spans, project_tokens
 
 
 def texts(doc, *ranges, **options):
