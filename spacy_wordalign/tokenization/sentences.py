@@ -100,8 +100,9 @@ def _as_written(tokens: Sequence[str]) -> list[str]:
         elif token.isspace() and token.count("\n") == 1 and after[:1].islower():
             token = " "  # a wrapped line
         elif stops_stand_alone and token[:1].isalnum():
-            # The tokenizer has told full stops from abbreviations, also in lower-case text.
-            token = (token.capitalize() if before == "." else token).rstrip(".")
+            # The tokenizer has told full stops from abbreviations, so what follows a stop
+            # starts a sentence, even if it is a number or in lower case.
+            token = "A" * (before == "." and not token[0].isupper()) + token.rstrip(".")
         parts.append(token if attached else f" {token}")
     return parts
 

@@ -34,6 +34,7 @@ def first_words(text, tag="en", **options):
         ("下雨 了 。 「 好 。 」 走 吧", "下雨 「 走"),
         ("बारिश है । हम रुके ። ሰላም", "बारिश हम ሰላም"),
         ("Title \n One long \n line . \n\n next", "Title One next"),
+        ("Jött . 2016. szeptember 14-én ment .", "Jött 2016."),
         ("It rains. We stay.", "It We"),
     ],
 )

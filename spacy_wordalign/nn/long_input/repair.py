@@ -16,7 +16,7 @@ _ROUNDS = 2
 
 
 class _Proposal(NamedTuple):
-    """A box to try in place of the aligned boxes that it holds, if it holds any."""
+    """A box to try, and the aligned boxes whose words it takes, if any."""
 
     box: Box
     replaces: tuple[Box, ...]
@@ -29,7 +29,7 @@ def repair(
     links: dict[Box, ScoredLinks],
     threshold: float,
 ) -> dict[Box, ScoredLinks]:
-    """Join a box to its neighbour, or to unmatched text beside it, if that links more words."""
+    """Join a box to a neighbour, or move one of its sides, wherever that links more words."""
     tried: dict[Box, ScoredLinks] = {}
     links = dict(links)
     for _ in range(_ROUNDS if links else 0):
@@ -55,10 +55,11 @@ def _best(
     changed: tuple[set[int], set[int]] = set(), set()
     for proposal, gain in sorted(gains.items(), key=lambda item: -item[1]):
         enough = gain >= _LEAST_GAIN if proposal.replaces else gain > 0
-        if enough and all(map(set.isdisjoint, changed, proposal.box)):
+        boxes = proposal.box, *proposal.replaces
+        if enough and all(changed[side].isdisjoint(box[side]) for box in boxes for side in (0, 1)):
             chosen.append(proposal)
-            for words, run in zip(changed, proposal.box, strict=True):
-                words.update(run)
+            for side in (0, 1):
+                changed[side].update(*(box[side] for box in boxes))
     return chosen
 
 
@@ -78,19 +79,28 @@ def _proposals(
         for box, x in linked.items()
     }
     starting = {(box.source.start, box.target.start): box for box in links}
+    weak = [(side, box) for box in links if all(spare[box]) for side in (0, 1)]
+    weak_starting = {(side, box[side].start): box for side, box in weak}
+    weak_ending = {(side, box[side].stop): box for side, box in weak}
     gaps = [_Gaps(segments[side], [box[side] for box in links]) for side in (0, 1)]
     for box in links:
         following = starting.get((box.source.stop, box.target.stop))
         if following and any(spare[box][side] and spare[following][1 - side] for side in (0, 1)):
             yield _Proposal(box.through(following), (box, following))
-        for beside in (_Gaps.before, _Gaps.after):
+        for beside, weak_from in ((_Gaps.before, weak_ending), (_Gaps.after, weak_starting)):
             gap = Box(*map(beside, gaps, box))
             if all(gap):
                 yield _Proposal(gap, ())
-            if gap.source and spare[box][1]:
-                yield _Proposal(box.through(Box(gap.source, box.target)), (box,))
-            if gap.target and spare[box][0]:
-                yield _Proposal(box.through(Box(box.source, gap.target)), (box,))
+            for side in (side for side in (0, 1) if gap[side]):
+                if spare[box][1 - side]:
+                    yield _Proposal(box.through(_with(box, side, gap[side])), (box,))
+                # Beside missing text, a sentence may have been matched at the gap's wrong end.
+                if neighbour := weak_from.get((1 - side, gap[1 - side].start)):
+                    yield _Proposal(_with(neighbour, side, gap[side]), (neighbour,))
+
+
+def _with(box: Box, side: int, run: range) -> Box:
+    return Box(box.source, run) if side else Box(run, box.target)
 
 
 class _Gaps:
