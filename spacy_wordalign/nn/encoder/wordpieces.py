@@ -48,6 +48,7 @@ class WordTokenizer:
         self._backend.no_truncation()
         self._backend.encode_special_tokens = True
         self._unknown = tokenizer.unk_token_id or 0
+        self._blank = self._backend.token_to_id("\u2581")  # SentencePiece's start of a word
         self._special = frozenset(tokenizer.all_special_ids)
         # Byte-level BPE marks the start of a word by the blank before it.
         self._prefix = " " if "ByteLevel" in repr(self._backend.pre_tokenizer) else ""
@@ -120,6 +121,8 @@ class WordTokenizer:
     def _pieces(self, text: str, lower: bool) -> list[int]:
         text = self._prefix + (text.lower() if lower else text)
         ids = self._backend.encode(text, add_special_tokens=False).ids
+        if self.plain_forms and len(ids) > 1 and ids[0] == self._blank:
+            del ids[0]  # Running text has no blank before a comma or a Japanese word.
         return [self._unknown if x in self._special else x for x in ids] or [self._unknown]
 
     def _most_readable(self, text: str, pieces: list[int], lower: bool) -> tuple[str, list[int]]:

@@ -43,3 +43,10 @@ def test_only_a_model_with_the_setting_reads_plain_forms(build):
     assert tokenizer.encode(["ｃａｒ", "dŏg"]) == tokenizer.encode(["car", "dog"])
     assert tokenizer.encode(["thé", "слово"]) == released.encode(["thé", "слово"])
     assert released.unknown_share(["ｃａｒ", "dŏg"]) == 1
+
+
+def test_a_lone_start_of_word_piece_is_dropped(build):
+    released = build("onepass", "sentencepiece").encoder.tokenizer
+    tokenizer = WordTokenizer(released.pretrained, plain_forms=True)
+    (car, mark), found = released.encode(["car", "?"]).pieces, tokenizer.encode(["car", "?"]).pieces
+    assert (len(mark), found) == (2, (car, mark[1:]))
