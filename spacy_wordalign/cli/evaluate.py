@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..formats import Record, read_records
+from ..formats.guard import guard_outputs
 from . import options as opt
 from .align import BatchPieces
 from .reporting import Skipped
@@ -46,7 +47,9 @@ def evaluate(
     corpora: dict[str, list[Record]] = {}
     # Every file is read before the slow load.
     for path, links_path in _with_links(files, links_files or (), inputs):
-        records = replace(inputs.pairs(path), links_path=links_path).read()
+        gold = replace(inputs.pairs(path), links_path=links_path)
+        guard_outputs(["-"], [*gold.paths, *aligner.paths])
+        records = gold.read()
         pairs = [record for record in skipped.watch(records) if record.source or record.target]
         if not any(record.alignment for record in pairs):
             raise InputError(f"{path} has no pairs with gold links; give the links with --links")
