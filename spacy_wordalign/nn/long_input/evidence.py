@@ -28,6 +28,7 @@ _LENGTH_VARIANCE = 0.025
 _SHORT_LENGTH_VARIANCE = 6.0
 _UNRELATED_SPREAD = 0.8
 _ODD_LENGTH_SHARE = 0.01
+_EXCERPT_RATIO = 2.5
 _SAMPLE_WORDS = 1500
 _WORDS_AT_ONCE = 2048
 
@@ -82,6 +83,9 @@ class Evidence:
         self.source.chance = _chance(self.source, self.target)
         self.target.chance = _chance(self.target, self.source)
         self.ratio = float(self.target.characters.sum() / self.source.characters.sum())
+        pieces = len(pair.target.ids) / len(pair.source.ids)
+        if max(pieces, 1 / pieces) > _EXCERPT_RATIO:  # a translation has about as many pieces
+            self.ratio /= pieces
 
     def scores(self, rows: Indices, columns: Indices, shapes: Sequence[tuple[int, int]]) -> Tensor:
         """[shapes, rows, columns]: the score of the group that ends at each pair of segments.

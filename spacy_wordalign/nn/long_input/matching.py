@@ -69,9 +69,11 @@ def _search(
         scores = evidence.scores(rows[first:stop], columns[ends], SHAPES).numpy()
         scores = scores[:, start - first :].swapaxes(0, 1)
         search.extend(cuts, scores - row_costs[start:stop] - column_costs[:, ends])
+    # One sentence can be too little to pay for a jump into a long text and out again.
+    groups = list(_without_rivals(search.runs(len(columns)))) or search.best_groups()
     return [
         Group(_span(rows, group.source), _span(columns, group.target), group.score)
-        for group in _without_rivals(search.runs(len(columns)))
+        for group in groups
     ]
 
 

@@ -103,6 +103,17 @@ class PathSearch:
             row, cut = row - down, cut - across
         return runs[::-1]
 
+    def best_groups(self) -> list[Group]:
+        """The one group with the highest score on any path, unless it is likely by chance."""
+        options = []
+        for row, (cuts, _, _, moves, gains) in enumerate(self._rows[1:], 1):
+            scores = numpy.where(_ACROSS[moves] > 0, gains, -numpy.inf)
+            index = scores.argmax()
+            options.append((float(scores[index]), row, int(cuts[index]), moves[index]))
+        score, row, cut, move = max(options)
+        group = Group(range(row - _DOWN[move], row), range(cut - _ACROSS[move], cut), score)
+        return [group] if score > 0 else []
+
     def _add_row(self, cuts: Indices, arrivals: Scores, moves: Indices, gains: Scores) -> None:
         """Let the paths that arrive in a row skip target segments, or jump."""
         if self._rows:

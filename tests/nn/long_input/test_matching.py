@@ -81,6 +81,13 @@ def test_a_small_part_of_a_text_is_found_in_it(model):
     assert match(model, source[150:155], source) == [([k], [150 + k]) for k in range(5)]
 
 
+@pytest.mark.parametrize("size", [1, 5])
+def test_an_excerpt_is_found_when_few_of_its_words_are_recognised(model, size):
+    source = sentences(60)
+    excerpt = [[*x[:3], *(f"z{word}"[:3] for word in x[3:-1]), "."] for x in source[40:][:size]]
+    assert match(model, source, excerpt) == [([40 + k], [k]) for k in range(size)]
+
+
 @pytest.mark.parametrize(("distinct", "times"), [(1, 10), (3, 70)])
 def test_repeated_text_is_matched_in_order(model, distinct, times):
     text = sentences(distinct) * times
