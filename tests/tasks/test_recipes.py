@@ -13,7 +13,7 @@ from spacy_wordalign.cli import app
 
 DOCS = Path(__file__).parents[2] / "docs"
 RECIPE = re.compile(r"^```(python|sh)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.DOTALL | re.M)
-PAGES = ["projection", "markup", "check", "edits", "lexicon", "pair-score", "pictures"]
+PAGES = ["projection", "markup", "check", "edits", "lexicon", "pair-score", "pictures", "sentences"]
 
 
 def run(line):
