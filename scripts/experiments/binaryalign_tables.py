@@ -38,7 +38,7 @@ def merged_links(model: Any, records: list[Record]) -> dict[str, list[WordAlignm
     """Each merge's links, from one marked pass for each word."""
     encode = model.encoder.tokenizer.encode
     pairs = [Pair(encode(record.source), encode(record.target)) for record in records]
-    directions = {}
+    directions: dict[int, Any] = {}
     with torch.no_grad():
         for indices in batches(model, pairs):
             directions.update(

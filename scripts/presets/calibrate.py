@@ -61,7 +61,7 @@ def measure(batches: Batches, setting: Setting) -> tuple[dict[str, float], dict[
 
 
 def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
-    """In turn: the cut and lift with the lowest mean AER, and the scale that calibrates every suite."""
+    """In turn: the cut and lift with the lowest mean AER, and the best calibrated scale."""
     best = Setting(0.8, 0.0, 0.0)
     for _ in range(2):
         options = [Setting(best.scale, k / 4, lift) for k in range(-4, 7) for lift in lifts]

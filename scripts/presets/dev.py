@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.inference import batches
-from spacy_wordalign.nn.pairs import SURE, Pair
+from spacy_wordalign.nn.pairs import SURE, Decision, Pair
 
 from ..corpora import gold
 from .examples import Example, load
@@ -33,7 +33,7 @@ def dev_sets(corpus: Path) -> Sets:
 
 
 def probabilities(model: Aligner, pairs: Sequence[Pair]) -> list[NDArray]:
-    found = {}
+    found: dict[int, Decision] = {}
     with torch.no_grad():
         for indices in batches(model, pairs):
             decisions = model.decide([pairs[index] for index in indices], model.default_threshold)

@@ -36,7 +36,7 @@ def pivot(first: Example, second: Example) -> Example:
     left, right = first.grid > 0.5, second.grid > 0.5
     single = (left.sum(1) == 1) | (right.sum(1) == 1)
     decided = (left[single].T @ right[single]) | (grid <= 0.5)
-    grid[~decided | (~left.any(0)[:, None] & ~right.any(0))] = POSSIBLE
+    grid[~decided | (numpy.outer(~left.any(0), ~right.any(0)))] = POSSIBLE
     return Example(first.target, second.target, grid, (first.languages[1], second.languages[1]))
 
 

@@ -1,6 +1,7 @@
 """Linear layers with a low-rank adapter (Hu et al. 2022) that costs nothing at inference."""
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -19,8 +20,8 @@ class AdaptedLinear(nn.Module):
 
     def __init__(self, linear: "nn.Linear | AdaptedLinear", *, rank: int) -> None:
         super().__init__()
-        self.weight: nn.Parameter = linear.weight
-        self.bias: nn.Parameter = linear.bias
+        self.weight: Tensor = linear.weight
+        self.bias: Any = linear.bias
         self.rank = rank
         outputs, inputs = self.weight.shape
         self.precision = "float32"
