@@ -37,6 +37,12 @@ vars:
   zero_shot_config: "binaryalign"
   # For fetch.
   corpora: "alibi classic multimwa ntrex xl-wa"
+  # For the presets and the papers' tables: the device, and the processes that prepare its data.
+  device: "auto"
+  workers: 1
+  # A preset of the architecture BinaryAlign.v2, for its tables, and every how many pairs to take.
+  screened: "training/binaryalign-labse.safetensors"
+  every: 1
 
 workflows:
   train: [convert, fit, evaluate]
@@ -45,12 +51,17 @@ workflows:
   # The rest needs a clone of the repository, so `wordalign init` leaves it out.
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
-  presets: [build-default, build-binaryalign, build-fast, build-semicrf]
-  preset-default: [build-default]
+  presets: [prepare-presets, build-default, build-binaryalign, build-fast, build-instant, build-semicrf]
+  preset-default: [prepare-presets, build-default]
   preset-binaryalign: [build-binaryalign]
   preset-fast: [build-fast]
+  preset-instant: [build-instant]
   preset-semicrf: [build-semicrf]
+  binaryalign-labse: [build-binaryalign-labse]
+  binaryalign-tables: [binaryalign-zero-shot, binaryalign-supervised]
   semicrf-tables: [build-semicrf, paper-tables]
+  semicrf-ablations: [fit-semicrf-ablations]
+  stsb: [fit-stsb]
 
 # No command lists its outputs: Weasel would hash gigabytes of weights after every run.
 # Weasel leaves quotation marks in the arguments on Windows, and these modules take them off.
@@ -127,55 +138,119 @@ commands:
     script:
       - "python -m scripts.corpora.fetch ${vars.corpora}"
 
-  - name: "build-default"
-    help: "Rebuild the default preset"
+  - name: "prepare-presets"
+    help: "Write corpus/presets: the labelled pairs, and text labelled by a first model"
     script:
-      - "python -m scripts.presets.data default corpus/default"
-      - "python -m spacy_wordalign.training.train configs/onepass.cfg corpus/default training/default"
       - >-
-        python -m scripts.presets.export training/default/model-best
-        spacy_wordalign/presets/default.safetensors --scale 0.65 --shift -0.13
+        python -m scripts.presets.prepare corpus/presets
+      - >-
+        python -m scripts.presets.train configs/onepass.cfg corpus/presets training/teacher
+        --device ${vars.device} --workers ${vars.workers}
+      - >-
+        python -m scripts.presets.export configs/onepass.cfg training/teacher/weights.safetensors
+        training/teacher.safetensors
+      - >-
+        python -m scripts.presets.label training/teacher.safetensors corpus/presets taught
+        --share 0.09 --others 0.12 --device ${vars.device} --workers ${vars.workers}
+
+  - name: "build-default"
+    help: "Rebuild the default preset, after prepare-presets"
+    script:
+      - >-
+        python -m scripts.presets.train configs/default.cfg corpus/presets training/default
+        --device ${vars.device} --workers ${vars.workers}
+        --start-from training/teacher/weights.safetensors
+      - >-
+        python -m scripts.presets.export configs/default.cfg training/default/weights.safetensors
+        spacy_wordalign/presets/default.safetensors
 
   - name: "build-binaryalign"
     help: "Rebuild the binaryalign preset, on top of default"
     script:
-      - "python -m scripts.presets.data binaryalign corpus/binaryalign"
-      # Training undoes the calibration, so the model is scored at a higher threshold than 0.5.
       - >-
-        python -m spacy_wordalign.training.train configs/binaryalign.cfg corpus/binaryalign training/binaryalign
-        --overrides 'components.word_aligner.threshold=0.62'
+        python -m scripts.presets.train configs/binaryalign.cfg corpus/presets training/binaryalign
+        --device ${vars.device} --workers ${vars.workers}
+        --start-from spacy_wordalign/presets/default.safetensors
       - >-
-        python -m scripts.presets.export training/binaryalign/model-best
-        spacy_wordalign/presets/binaryalign.safetensors --scale 0.65 --shift -0.52 --doubt 0.35
+        python -m scripts.presets.export configs/binaryalign.cfg training/binaryalign/weights.safetensors
+        spacy_wordalign/presets/binaryalign.safetensors
 
   - name: "build-fast"
-    help: "Rebuild the fast preset. Delete corpus/fast after its teacher has changed"
+    help: "Rebuild the fast preset, after prepare-presets"
     script:
-      - "python -m scripts.presets.silver corpus/fast/silver.jsonl"
-      - "python -m scripts.presets.data fast corpus/fast"
-      - "python -m spacy_wordalign.training.train configs/fast.cfg corpus/fast training/fast"
       - >-
-        python -m scripts.presets.export training/fast/model-best
-        spacy_wordalign/presets/fast.safetensors --scale 0.65 --shift -0.4
+        python -m scripts.presets.train configs/fast.cfg corpus/presets training/fast
+        --device ${vars.device} --workers ${vars.workers}
+      - >-
+        python -m scripts.presets.export configs/fast.cfg training/fast/weights.safetensors
+        spacy_wordalign/presets/fast.safetensors
+
+  - name: "build-instant"
+    help: "Rebuild the instant preset, after prepare-presets"
+    script:
+      - >-
+        python -m scripts.presets.train configs/instant.cfg corpus/presets training/instant
+        --device ${vars.device} --workers ${vars.workers}
+      - >-
+        python -m scripts.presets.export configs/instant.cfg training/instant/weights.safetensors
+        spacy_wordalign/presets/instant.safetensors
 
   - name: "build-semicrf"
     help: "Rebuild the semicrf preset"
     script:
-      - "python -m scripts.presets.data semicrf corpus/semicrf"
-      - "python -m spacy_wordalign.training.train configs/semicrf.cfg corpus/semicrf training/semicrf"
       - >-
-        python -m scripts.presets.export training/semicrf/model-best
+        python -m scripts.experiments.semicrf configs/semicrf.cfg --variants control
+        --output training/semicrf/weights.safetensors --device ${vars.device}
+      - >-
+        python -m scripts.presets.export configs/semicrf.cfg training/semicrf/weights.safetensors
         spacy_wordalign/presets/semicrf.safetensors
 
-  - name: "paper-tables"
-    help: "Print the semicrf preset's scores beside the paper's, with its ablations"
+  - name: "build-binaryalign-labse"
+    help: "Train the paper's BinaryAlign, screen it with default, and compare settings on dev"
     script:
-      - "python benchmarks/monolingual.py --ablations"
+      - >-
+        python -m scripts.presets.train configs/binaryalign-labse.cfg corpus/presets training/binaryalign-labse
+        --device ${vars.device} --workers ${vars.workers}
+      - >-
+        python -m scripts.presets.export configs/binaryalign-labse.cfg training/binaryalign-labse/weights.safetensors
+        ${vars.screened} --screen default
+      - >-
+        python -m scripts.presets.screening corpus/presets ${vars.screened} --device ${vars.device}
+
+  - name: "binaryalign-zero-shot"
+    help: "Print BinaryAlign's Tables 1, 5 and 6"
+    script:
+      - >-
+        python -m scripts.experiments.binaryalign_tables zero-shot ${vars.screened}
+        --every ${vars.every} --device ${vars.device}
+
+  - name: "binaryalign-supervised"
+    help: "Print BinaryAlign's Tables 2 and 3"
+    script:
+      - >-
+        python -m scripts.experiments.binaryalign_tables supervised ${vars.screened}
+        --every ${vars.every} --device ${vars.device}
 
   - name: "binaryalign-cost"
-    help: "Train the paper's procedure briefly, and time it beside the binaryalign preset"
+    help: "Time the screened BinaryAlign beside the paper's procedure"
     script:
-      - "python -m scripts.presets.data baseline corpus/baseline"
-      - "python -m spacy_wordalign.training.train configs/binaryalign-baseline.cfg corpus/baseline training/baseline"
-      - "python -m scripts.presets.export training/baseline/model-best training/baseline.safetensors"
-      - "python benchmarks/binaryalign_cost.py training/baseline.safetensors"
+      - >-
+        python benchmarks/binaryalign_cost.py ${vars.screened}
+
+  - name: "paper-tables"
+    help: "Print the semicrf preset's scores beside the paper's, with each merge"
+    script:
+      - >-
+        python benchmarks/monolingual.py --ablations
+
+  - name: "fit-semicrf-ablations"
+    help: "Train the semi-CRF without transitions, without word features, and with D = 1"
+    script:
+      - >-
+        python -m scripts.experiments.semicrf configs/semicrf.cfg --device ${vars.device}
+
+  - name: "fit-stsb"
+    help: "Fine-tune a sentence-pair model with and without alignment features"
+    script:
+      - >-
+        python -m scripts.experiments.sentence_similarity --device ${vars.device}

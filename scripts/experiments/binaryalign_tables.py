@@ -1,4 +1,4 @@
-"""The tables of Latouche, Carbonneau and Swanson (2024), for the `binaryalign` preset."""
+"""The tables of Latouche, Carbonneau and Swanson (2024), for a `BinaryAlign.v2` preset."""
 
 from random import Random
 from statistics import mean
@@ -113,7 +113,7 @@ def supervised(
 
 def main(
     tables: str,
-    preset: str = "binaryalign",
+    preset: str,
     device: str = "auto",
     every: int = 1,
     sets: str = ",".join(TABLES_2_3),

@@ -18,18 +18,20 @@ def main(
     doubt: float = 0.1,
     screen_weight: float = 0.5,
 ) -> None:
-    """Each logit becomes scale * logit + shift, by the config's [calibration], with its `lift`.
+    """Each logit becomes scale * logit + shift, by the config's [calibration].
 
-    --screen joins the paper's BinaryAlign with a OnePass preset. A shipped preset, given by name,
-    is referred to, and a preset file is copied in.
+    That section's other keys replace the settings that the model trained with. --screen joins the
+    paper's BinaryAlign with a OnePass preset. A shipped preset, given by name, is referred to,
+    and a preset file is copied in.
     """
     recipe, state = Recipe.read(config), load_file(weights)
-    blueprint = recipe.blueprint
-    if "lift" in recipe.calibration:
-        blueprint = blueprint.overridden({"lift": recipe.calibration["lift"]})
-    for name in [name for name in state if recipe.calibration and "logit." in name]:
-        state[name] = state[name].float() * recipe.calibration["scale"]
-        state[name] += recipe.calibration["shift"] * name.endswith("bias")
+    changes = dict(recipe.calibration)
+    scale, shift = changes.pop("scale", 1.0), changes.pop("shift", 0.0)
+    blueprint = recipe.blueprint.overridden(changes)
+    for name in [name for name in state if "logit." in name]:
+        # A vector marker's logit is added to the head's, which has the shift already.
+        shifted = name.endswith("bias") and name != "marker.logit.bias"
+        state[name] = scale * state[name].float() + shift * shifted
     if screen:
         path = preset_path(screen)
         settings = {"doubt": doubt, "screen_weight": screen_weight}

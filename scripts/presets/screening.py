@@ -48,7 +48,7 @@ def simulate(scored: Scored, doubt: float, weight: float) -> tuple[Predictions, 
     return predictions, marked_words / words
 
 
-def main(corpus: Path, preset: str = "binaryalign", device: str = "auto") -> None:
+def main(corpus: Path, preset: str, device: str = "auto") -> None:
     """Print the dev AER of each setting. A doubt of 0.5 is the screen alone."""
     scored = score_everything(load_preset(preset, device, screen_weight=0), corpus)
     suites = [*dict.fromkeys(name.split("/")[0] for name in scored), "mean"]
