@@ -14,10 +14,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import gold_sets
 import spacy
 from speed_corpus import eflomal, line_of, readings
 
+from scripts.corpora import gold as gold_sets
 from scripts.corpora.fetch import fetch
 from spacy_wordalign import Record, WordAlignment, read_records
 from spacy_wordalign.metrics import AlignmentScores

@@ -2,9 +2,9 @@
 
 import argparse
 
-import gold_sets
 import spacy
 
+from scripts.corpora import gold as gold_sets
 from spacy_wordalign import WordAlignment
 from spacy_wordalign.metrics import AlignmentScores
 

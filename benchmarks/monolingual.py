@@ -8,11 +8,11 @@ import argparse
 import time
 from unittest.mock import patch
 
-import gold_sets
 import spacy
 import torch
 from spacy.util import minibatch
 
+from scripts.corpora import gold as gold_sets
 from spacy_wordalign import WordAlignment
 from spacy_wordalign.metrics import MacroScores
 from spacy_wordalign.nn.merging import MERGES

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from spacy_wordalign import pair, project_spans
-from spacy_wordalign.formats import conll
+from spacy_wordalign.formats.conll import reading as conll
 from spacy_wordalign.formats.source import open_source
 
 PARTS = {"dev": slice(200), "test": slice(200, None)}

@@ -19,9 +19,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-import gold_sets
 from speed import instruction_set, processor
 
+from scripts.corpora import gold as gold_sets
 from scripts.presets import ntrex
 from spacy_wordalign.formats import Record, read_records
 from spacy_wordalign.formats.record import join_words

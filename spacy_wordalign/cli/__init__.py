@@ -1,10 +1,24 @@
 """The `wordalign` command. Commands import spaCy and torch only when they run."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 import typer
 
+from . import (
+    adapt,
+    align,
+    check,
+    convert,
+    edits,
+    evaluate,
+    init,
+    lexicon,
+    markup,
+    project,
+    score,
+    sentences,
+    show,
+    symmetrize,
+    train,
+)
 from .reporting import without_tracebacks
 
 app = typer.Typer(
@@ -16,26 +30,24 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS = [
-    "align",
-    "sentences",
-    "evaluate",
-    "score",
-    "convert",
-    "symmetrize",
-    "project",
-    "markup",
-    "check",
-    "lexicon",
-    "edits",
-    "show",
-    "train",
-    "adapt",
-    "init",
-]
-for name in COMMANDS:
-    if find_spec(f"{__name__}.{name}"):
-        app.command()(without_tracebacks(getattr(import_module(f".{name}", __name__), name)))
+for command in (
+    align.align,
+    sentences.sentences,
+    evaluate.evaluate,
+    score.score,
+    convert.convert,
+    symmetrize.symmetrize,
+    project.project,
+    markup.markup,
+    check.check,
+    lexicon.lexicon,
+    edits.edits,
+    show.show,
+    train.train,
+    adapt.adapt,
+    init.init,
+):
+    app.command()(without_tracebacks(command))
 
 
 def main() -> None:

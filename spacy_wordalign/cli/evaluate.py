@@ -14,8 +14,8 @@ from ..formats import Record, read_records
 from ..formats.guard import guard_outputs
 from . import options as opt
 from .align import BatchPieces
+from .evaluation_report import evaluation_tables
 from .reporting import Skipped
-from .tables import evaluation_tables
 
 
 @opt.expand(without=("source", "links"))

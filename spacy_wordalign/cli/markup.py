@@ -20,7 +20,7 @@ from . import options as opt
 from .reporting import Skipped, note
 
 if TYPE_CHECKING:
-    from ..formats.editable import EditableFile, Unit
+    from ..formats.localisation.editable import EditableFile, Unit
     from ..tasks.markup.units import Outcome
 
 _REPORT_VERSION = 1
@@ -106,7 +106,7 @@ def markup(
 
 def _editable(pairs: PairInput) -> tuple[str, "EditableFile | None"]:
     """The format to write, and the file if it is one whose targets are replaced."""
-    from ..formats.editable import read_editable
+    from ..formats.localisation.editable import read_editable
 
     named = canonical(pairs.format, READABLE) if pairs.format else format_of(pairs.path)
     if named in _EDITABLE and pairs.target_path:
@@ -122,7 +122,7 @@ def _editable(pairs: PairInput) -> tuple[str, "EditableFile | None"]:
 
 
 def _units(pairs: PairInput) -> Iterator["Unit"]:
-    from ..formats.editable import Unit
+    from ..formats.localisation.editable import Unit
 
     skipped = Skipped()
     for record in skipped.watch(pairs.read()):

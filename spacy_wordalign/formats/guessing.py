@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from . import conll
+from .conll import reading as conll
 from .kinds import refuse_binary, refuse_other_kinds
 from .lines import giza, naacl, pharaoh
 from .lines.numbering import without_numbers

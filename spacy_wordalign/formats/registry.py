@@ -62,10 +62,10 @@ FORMATS = (
     Format(
         "xliff",
         ("xliff", "xlf", "sdlxliff", "mqxliff", "mxliff", "txlf"),
-        "xliff:read",
+        "localisation.xliff:read",
         options=_LANGUAGES,
     ),
-    Format("po", ("po", "pot"), "po:read", options=_LANGUAGES, aliases=("gettext",)),
+    Format("po", ("po", "pot"), "localisation.po:read", options=_LANGUAGES, aliases=("gettext",)),
     Format("conll", ("conll", "conll02", "conll03", "iob", "iob2", "bio"), _ONE_SIDE),
     Format("conllu", ("conllu", "conllup", "conllx"), _ONE_SIDE, aliases=("conll-u",)),
     Format("alibi", (), "lines.alibi:read"),

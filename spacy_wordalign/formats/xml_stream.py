@@ -8,7 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from ..errors import InputError
-from .declared import use_declared_encoding
+from .localisation.declared import use_declared_encoding
 from .source import MAX_RECORD, TOO_LONG, Source
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .. import conll
+from ..conll import reading as conll
 from ..record import excerpt
 from ..source import Source
 from .text import ATTRIBUTES, ENTITIES, LabelledText, layer_name

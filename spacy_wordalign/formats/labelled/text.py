@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...links import WordAlignment
-from .. import tag_schemes
-from ..tag_schemes import Entity
+from . import tag_schemes
+from .tag_schemes import Entity
 
 ENTITIES = "ents"
 ATTRIBUTES = ("pos", "tag", "morph")

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import InputWarning
-from .. import tag_schemes
 from ..record import excerpt
+from . import tag_schemes
 from .character_spans import whole_number
 from .text import ENTITIES, LabelledText
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...errors import InputError
-from .. import conll
+from ..conll import reading as conll
 from ..guessing import guess_format
 from ..pairing import in_step
 from ..record import BLANKS, Record, excerpt

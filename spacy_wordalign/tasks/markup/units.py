@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ...formats.editable import Unit
+from ...formats.localisation.editable import Unit
 from ...nn.limits import check_length
 from ...tokenization import Tokenizer, language_of
 from .transfer import BATCH_SIZE, MarkupPair, TransferredMarkup, transfer_all

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ..errors import InputError
-from . import tag_schemes
-from .conll_layout import TOKEN_ID, Layout, find_layout
-from .record import excerpt, split_words
-from .source import Source
-from .tag_schemes import TAG, Entity
+from ...errors import InputError
+from ..labelled import tag_schemes
+from ..labelled.tag_schemes import TAG, Entity
+from ..record import excerpt, split_words
+from ..source import Source
+from .layout import TOKEN_ID, Layout, find_layout
 
 SUFFIXES = (".conll", ".conllu", ".conllup", ".conll02", ".conll03", ".iob", ".iob2", ".bio")
 DOCUMENT_START = "-DOCSTART-"

@@ -14,11 +14,11 @@ import polib
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
-from ..errors import InputError
+from ...errors import InputError
+from ..source import Source
+from ..xml_stream import XML_LANG, local_name
 from . import po, xliff
 from .declared import whole_file
-from .source import Source
-from .xml_stream import XML_LANG, local_name
 
 _START_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _NOT_TEXT = re.compile(rb"<!\[CDATA\[.*?\]\]>|(<)", re.DOTALL)

@@ -6,10 +6,10 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ..errors import InputError, InputWarning
-from ..tokenization import language_of
-from .record import Record
-from .source import Source
+from ...errors import InputError, InputWarning
+from ...tokenization import language_of
+from ..record import Record
+from ..source import Source
 
 MAX_WHOLE_FILE = 200_000_000
 """The most bytes in a file that is held in memory whole."""

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import polib
 
-from ..errors import InputError, InputWarning
+from ...errors import InputError, InputWarning
+from ..record import Record
+from ..source import Source
 from .declared import warn_if_other_languages, whole_file
-from .record import Record
-from .source import Source
 
 _FIELD = re.compile(r'\s*(?:(msg\S+)\s+)?"(.*)"')
 _UNCLOSED = re.compile(r'\s*(?:msg\S++\s++|(?="))(?!".*"\s*$)')

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .tag_schemes import TAG
+from ..labelled.tag_schemes import TAG
 
 Row = Sequence[str]
 

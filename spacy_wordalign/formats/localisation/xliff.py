@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ..errors import InputError
-from . import xml_stream
+from ...errors import InputError
+from .. import xml_stream
+from ..record import BLANKS, Record
+from ..source import Source
+from ..xml_stream import XML_LANG, local_name
 from .declared import warn_if_other_languages
-from .record import BLANKS, Record
-from .source import Source
-from .xml_stream import XML_LANG, local_name
 
 _UNITS = ("trans-unit", "unit")
 _NATIVE_CODES = {"ph", "bpt", "ept", "it", "ut"}

@@ -1,7 +1,8 @@
 import pytest
 
 from spacy_wordalign.errors import InputError
-from spacy_wordalign.formats import conll, tag_schemes
+from spacy_wordalign.formats.conll import reading as conll
+from spacy_wordalign.formats.labelled import tag_schemes
 from spacy_wordalign.formats.source import open_source
 
 

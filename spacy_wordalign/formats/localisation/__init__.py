@@ -1,0 +1,1 @@
+"""The files of translation tools: XLIFF and gettext catalogues."""
