@@ -29,7 +29,7 @@ _STEM_TRIAL_PAIRS = 500
 _END_HANDICAP = 0.98  # Most languages use suffixes, so a near tie goes to stems at the start.
 
 # Chosen on the dev sets of XL-WA and HELFI.
-_RELIABLE, _UNRELIABLE, _MAX_WEIGHT = 0.92, 0.57, 0.9
+_RELIABLE, _MAX_WEIGHT = 0.95, 0.9
 _BENEFIT_OF_DOUBT = 20
 _UNRELATED = 0.45
 
@@ -124,9 +124,8 @@ def _count(
     sure = counter.sure_link_probabilities()
     # A small corpus is sure of few links, and that is no reason to distrust the model.
     agreement = float(sure.sum() + _BENEFIT_OF_DOUBT) / (len(sure) + _BENEFIT_OF_DOUBT)
-    doubt = (_RELIABLE - agreement) / (_RELIABLE - _UNRELIABLE)
-    weight = round(_MAX_WEIGHT * min(max(doubt, 0.0), 1.0), 2)
-    if weight and len(pairs) < _FEW_PAIRS:
+    weight = round(min(max(_RELIABLE - agreement, 0.0) ** 0.5, _MAX_WEIGHT), 2)
+    if weight > 0.5 and len(pairs) < _FEW_PAIRS:
         _warn(f"{len(pairs)} pairs are few to learn a language from. Try for 2,000 or more.")
     elif len(pairs) >= _FEW_PAIRS and counter.linked_share() < _UNRELATED:
         _warn(

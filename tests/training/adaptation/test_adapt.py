@@ -182,5 +182,5 @@ def test_it_does_no_harm_where_the_preset_is_good(error_rate):
     texts, gold = [(x.source, x.target) for x in records], [x.alignment.pairs for x in records]
     aligner = from_preset("fast")[1]
     before = error_rate(aligner.align_words(texts), gold)
-    assert adapt(aligner, texts).weight < 0.2
+    assert adapt(aligner, texts).weight < 0.3
     assert error_rate(aligner.align_words(texts), gold) < before + 0.01
