@@ -124,7 +124,8 @@ class LinkCounter:
 
     def _number_cells(self) -> Tensor:
         """Fill in each batch's `cells`, and return the keys of the places that they name."""
-        width, keys = len(self._target.hashes), []
+        width = len(self._target.hashes)
+        keys: list[Tensor] = []
         for level in range(LEVELS):
             distinct = []
             for batch in self._batches:
