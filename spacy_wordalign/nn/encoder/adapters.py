@@ -1,6 +1,6 @@
 """Linear layers with a low-rank adapter (Hu et al. 2022) that costs nothing at inference."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -30,10 +30,12 @@ class AdaptedLinear(nn.Module):
             self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-bound, bound))
             self.up = nn.Parameter(torch.zeros(outputs, rank))
         self._merged: list[Callable[[Tensor], Tensor]] = []  # a list hides it from state_dict
+        self._joint: list[Callable[[Tensor], Tensor]] = []
         self.register_load_state_dict_post_hook(lambda module, _: module.unmerge())
 
     def unmerge(self) -> None:
         self._merged.clear()
+        self._joint.clear()
 
     def train(self, mode: bool = True) -> "AdaptedLinear":
         if mode:
@@ -51,17 +53,35 @@ class AdaptedLinear(nn.Module):
                 outputs = outputs + inputs @ self.down.T @ self.up.T
             return outputs
         if not self._merged:
-            with torch.autocast(inputs.device.type, enabled=False):
-                self._merged.append(self._merge())
-            if self.rank or self.precision != "float32":
-                page_out(self.weight)
+            self._merged.append(_merge([self]))
         return self._merged[0](inputs)
 
-    def _merge(self) -> nn.Module:
-        weight = torch.addmm(self.weight, self.up, self.down) if self.rank else self.weight.detach()
-        linear = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
-        linear.weight, linear.bias = nn.Parameter(weight, requires_grad=False), self.bias
-        return lower_precision(linear, self.precision)
+    def jointly(self, others: Sequence["AdaptedLinear"], inputs: Tensor) -> Sequence[Tensor]:
+        """This layer's outputs and those of `others`. Inference makes them in one product."""
+        layers = [self, *others]
+        if self.training or torch.is_grad_enabled():
+            return [layer(inputs) for layer in layers]
+        if not self._joint:
+            self._joint.append(_merge(layers))
+        return self._joint[0](inputs).split([len(layer.weight) for layer in layers], -1)
+
+
+def _merge(layers: Sequence[AdaptedLinear]) -> nn.Module:
+    """One linear layer, at their precision, that gives all their outputs side by side."""
+    first = layers[0]
+    with torch.autocast(first.weight.device.type, enabled=False):
+        weights = [torch.addmm(x.weight, x.up, x.down) if x.rank else x.weight for x in layers]
+    linear = nn.Linear(1, 1, device="meta")
+    if len(layers) == 1:
+        linear.weight, linear.bias = nn.Parameter(weights[0].detach(), False), first.bias
+    else:
+        linear.weight = nn.Parameter(torch.cat(weights), False)
+        linear.bias = nn.Parameter(torch.cat([layer.bias for layer in layers]), False)
+    merged = lower_precision(linear, first.precision)
+    if first.rank or first.precision != "float32" or len(layers) > 1:
+        for layer in layers:
+            page_out(layer.weight)
+    return merged
 
 
 def adapt(layer: nn.Module, *, rank: int) -> None:

@@ -6,7 +6,9 @@ These hold the weights, and `packed.run_layer` applies a layer.
 
 from typing import Any
 
+import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from .packed import can_pack
 
@@ -73,10 +75,10 @@ class _Intermediate(nn.Module):
     def __init__(self, config: Any) -> None:
         super().__init__()
         self.dense = _Linear(config.hidden_size, config.intermediate_size)
-        self.intermediate_act_fn = nn.GELU()
 
     def forward(self, hidden: Tensor) -> Tensor:
-        return self.intermediate_act_fn(self.dense(hidden))
+        hidden = self.dense(hidden)
+        return functional.gelu(hidden) if hidden.requires_grad else torch.ops.aten.gelu_(hidden)
 
 
 class _Output(nn.Module):

@@ -53,7 +53,7 @@ class PaddedAttention:
 def run_layer(layer: Any, hidden: Tensor, attend: AttentionByLength | PaddedAttention) -> Tensor:
     """Apply a layer to the [pieces, width] states of sequences that lie end to end."""
     attention = layer.attention.self
-    projected = [linear(hidden) for linear in (attention.query, attention.key, attention.value)]
+    projected = attention.query.jointly((attention.key, attention.value), hidden)
     dropout = attention.dropout.p if layer.training else 0.0
     context = attend(projected, attention.num_attention_heads, dropout)
     hidden = layer.attention.output(context, hidden)
