@@ -71,9 +71,10 @@ def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
     return best
 
 
-def main(run_folder: Path, lift: bool = True) -> None:
-    """Give --no-lift for BinaryAlign, which has no such setting."""
-    batches = pad(load(run_folder / "dev.pickle"))
+def main(run_folder: Path, lift: bool = True, without: str = "") -> None:
+    """Give --no-lift for BinaryAlign, which has no such setting. --without leaves out a suite."""
+    predictions = load(run_folder / "dev.pickle")
+    batches = pad({name: x for name, x in predictions.items() if name.split("/")[0] != without})
     best = choose(batches, (0, 1.5, 2.5, 3.5) if lift else (0,))
     for title, values in zip(("AER", "calibration error"), measure(batches, best), strict=True):
         print(f"# Dev {title}: {', '.join(f'{suite} {x:.3f}' for suite, x in values.items())}")

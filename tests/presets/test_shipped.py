@@ -79,12 +79,30 @@ def test_default_on_hard_input(kind):
 @pytest.mark.parametrize("preset", NAMES)
 def test_every_preset_takes_hard_input_whatever_the_batch(preset):
     texts = [case[:2] for case in HARD.values()]
-    together = [x.pairs for x in aligner(preset).align_words(texts)]
+    together = aligner(preset).align_words(texts)
     assert any(together)
-    assert together == [aligner(preset).align_words([pair])[0].pairs for pair in texts]
+    for pair, links in zip(texts, together, strict=True):
+        (alone,) = aligner(preset).align_words([pair])
+        # Rounding differs between CPUs, so a link at the threshold may go either way.
+        assert {x[:2] for x in links if x.score > 0.55} <= alone.pairs
+        assert {x[:2] for x in alone if x.score > 0.55} <= links.pairs
 
 
-@pytest.mark.parametrize("preset", ["default", "fast", "binaryalign"])
+@pytest.mark.parametrize("preset", ["default", "instant", "binaryalign"])
+@pytest.mark.parametrize(
+    ("source", "target", "wanted"),
+    [
+        ("kuningas rakensi talon", "הַמֶּ֖לֶךְ בָּנָ֣ה בָּֽיִת׃", {(0, 0), (1, 1), (2, 2)}),
+        ("der Junge schrieb", "كَتَبَ الْوَلَدُ", {(1, 1), (2, 0)}),
+        ("une voiture rouge", "ａ ｒｅｄ ｃａｒ", {(1, 2), (2, 1)}),
+    ],
+)
+def test_words_are_read_in_their_plain_form(preset, source, target, wanted):
+    assert aligner(preset).unknown_share(target.split()) == 0
+    assert wanted <= links(preset, source, target)
+
+
+@pytest.mark.parametrize("preset", ["default", "fast", "instant", "binaryalign"])
 def test_translation(preset):
     found = links(preset, "She bought a red car .", "Elle a acheté une voiture rouge .")
     assert found - {(1, 1)} == {(0, 0), (1, 2), (2, 3), (3, 5), (4, 4), (5, 6)}
