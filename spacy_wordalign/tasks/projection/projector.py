@@ -86,7 +86,7 @@ class Projector:
             range(len(target)),
             taken=taken,
             weights=_WEIGHTS,
-            opening=lambda j: _edge(source[span[0]], target[j]),
+            opening=lambda j: _opening(source[span[0]], target[j]),
             closing=lambda j: _edge(source[span[-1]], target[j]),
         )
         if place is None:
@@ -139,6 +139,11 @@ class _Rivals:
             other.stop <= self.span.start or self.span.stop <= other.start
             for other in self.owners.get(j, ())
         )
+
+
+def _opening(source: str, target: str) -> float:
+    """A name starts with a lower-case word only for a best link, and not for an added article."""
+    return _edge(source, target) - 0.2 * (source[:1].isupper() and target[:1].islower())
 
 
 def _edge(source: str, target: str) -> float:

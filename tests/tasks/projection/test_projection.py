@@ -35,6 +35,7 @@ def test_labels_and_ids_reach_a_target_with_its_own_vocabulary(aligned):
         ("Banque France a b c d e f g", "0-1 1-0 1-8", "Banque France"),  # a sure link, far off
         ("la Banque France agit", "0-2 1-1 1-0:0.3 2-3", "Banque France"),  # a weak link beside
         ("la Banque France agit", "0-2 1-1 1-0:0.75 2-3", "Banque France"),  # an article
+        ("la Banque France agit", "0-2 1-1 1-0:0.95 2-3", "Banque France"),  # a likely article
         ("France Bank ( Banque ) agit", "0-0 1-1 1-3 0-3 2-5", "France Bank"),  # a gloss
         ("Banque France , agit", "0-1 1-0 0-2 2-3", "Banque France"),
         ("Staatsbank handelt", "0-0 1-0 2-1", "Staatsbank"),
