@@ -209,10 +209,10 @@ commands:
     help: "Train the paper's BinaryAlign, screen it with default, and compare settings on dev"
     script:
       - >-
-        python -m scripts.presets.train configs/binaryalign-labse.cfg corpus/presets training/binaryalign-labse
+        python -m scripts.presets.train configs/binaryalign-baseline.cfg corpus/presets training/binaryalign-labse
         --device ${vars.device} --workers ${vars.workers}
       - >-
-        python -m scripts.presets.export configs/binaryalign-labse.cfg training/binaryalign-labse/weights.safetensors
+        python -m scripts.presets.export configs/binaryalign-baseline.cfg training/binaryalign-labse/weights.safetensors
         ${vars.screened} --screen default
       - >-
         python -m scripts.presets.screening corpus/presets ${vars.screened} --device ${vars.device}

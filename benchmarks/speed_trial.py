@@ -6,6 +6,7 @@ import statistics
 import sys
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,8 @@ class Preset:
         for module in self._encoder.modules():
             if type(module).__name__ in ("AdaptedLinear", "Linear"):
                 module.register_forward_pre_hook(self._count)
+            if hasattr(module, "jointly"):
+                module.jointly = partial(self._count_jointly, module, module.jointly)
 
     def align(self, pairs: Sequence[Pair]) -> list[Links]:
         from spacy.tokens import Doc
@@ -48,6 +51,11 @@ class Preset:
 
     def _count(self, module: Any, inputs: tuple[Any, ...]) -> None:
         self._operations += 2 * inputs[0].numel() * len(module.weight)
+
+    def _count_jointly(self, module: Any, jointly: Any, others: Any, inputs: Any) -> Any:
+        for each in (module, *others):
+            self._count(each, (inputs,))
+        return jointly(others, inputs)
 
 
 def measure_system(
