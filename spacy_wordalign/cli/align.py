@@ -1,6 +1,8 @@
 """`wordalign align`."""
 
+import os
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated
@@ -11,6 +13,7 @@ from ..errors import InputError
 from ..formats.registry import output_format
 from ..streaming.checkpoint import Destination
 from ..streaming.chunks import Shard
+from ..streaming.settings import AlignerSettings
 from . import options as opt
 from .reporting import Skipped
 
@@ -73,6 +76,9 @@ def align(
     if destinations[0].format == "bitext":
         raise InputError("`source ||| target` has no room for links; choose another --format")
 
+    settings = replace(aligner.settings(), batch_pieces=batch_pieces)
+    if not (ray or ray_address or workers or threads):
+        workers = _usual_workers(settings, pairs.paths)
     engine: Engine
     if ray or ray_address:
         from ..streaming.engines.cluster import align_on_ray
@@ -92,7 +98,7 @@ def align(
     skipped.count = align_corpus(
         pairs,
         destinations,
-        replace(aligner.settings(), batch_pieces=batch_pieces),
+        settings,
         engine,
         chunk_size=chunk_size,
         shard=Shard.parse(shard) if shard else None,
@@ -101,3 +107,13 @@ def align(
         on_skip=skipped.see,
     )
     skipped.report()
+
+
+def _usual_workers(settings: AlignerSettings, paths: Iterable[str | os.PathLike]) -> int:
+    """`instant`'s operations are too small to share between threads, so large files get workers."""
+    size = sum(os.path.getsize(path) for path in paths if os.path.isfile(path))
+    if size < 1_000_000 or not settings.is_instant or settings.on_gpu:
+        return 1
+    from ..streaming.cores import available_cores
+
+    return min(available_cores(), 4)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
     from ..component import WordAligner
+    from ..nn.aligner import Aligner
+    from ..nn.blueprint import Blueprint
 
 _FACTORY = "word_aligner"
 
@@ -90,6 +92,24 @@ class AlignerSettings:
         aligner: Any = self.load_pipeline().components[0][1]
         aligner.load()
         return aligner
+
+    def load_without_spacy(self, *, threads: int | None = None) -> tuple["Aligner", "Blueprint"]:
+        """The preset's model on the CPU. Importing spaCy takes as long as thousands of pairs."""
+        if threads:
+            limit_threads(threads)
+        from ..nn.encoder.precision import choose_precision
+        from ..nn.encoder.pretrained import load_pretrained
+        from ..presets import load_weights, preset_path, read_blueprint
+
+        path = preset_path(self.preset or "default")
+        blueprint = read_blueprint(path).overridden(dict(self.overrides))
+        encoder = blueprint.encoder
+        model = blueprint.assemble(*load_pretrained(encoder.name, encoder.layers, encoder.revision))
+        load_weights(model, path)
+        device = model.encoder.device
+        model.set_precision(choose_precision(self.precision or "auto", device, int8=encoder.int8))
+        model.batch_pieces = self.batch_pieces
+        return model, blueprint
 
 
 def _components(pipeline: str) -> tuple[str, list[str]]:

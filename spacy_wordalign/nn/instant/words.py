@@ -1,6 +1,7 @@
 """A vector for each word that does not depend on its sentence, and so can be cached."""
 
 from collections.abc import Sequence
+from itertools import islice
 from threading import Lock
 
 import numpy
@@ -15,7 +16,7 @@ Pieces = tuple[int, ...]
 POOLS = 2
 _HIDDEN = 128
 _PLACES = 4
-_CACHED_WORDS = 32_768
+_CACHED_WORDS = 98_304
 _CACHE_LOCK = Lock()
 
 
@@ -60,11 +61,14 @@ class WordVectors(nn.Module):
                 slots.clear()
             if len(slots) + len(words) > _CACHED_WORDS:
                 slots.clear()
-            if new := list(dict.fromkeys(word for word in words if word not in slots)):
-                start, stop = len(slots), len(slots) + len(new)
-                self._cache[start:stop] = self._compute(table, new)
-                slots.update(zip(new, range(start, stop), strict=True))
-            rows = numpy.fromiter(map(slots.__getitem__, words), numpy.int64, len(words))
+            start = len(slots)
+            rows = numpy.array([slots.setdefault(word, len(slots)) for word in words])
+            if new := list(islice(reversed(slots), len(slots) - start))[::-1]:
+                try:
+                    self._cache[start : len(slots)] = self._compute(table, new)
+                except BaseException:
+                    slots.clear()  # or the new words would keep rows that were never written
+                    raise
             return self._cache.index_select(0, to_device(rows, device))
 
     def _compute(self, table: nn.Module, words: Sequence[Pieces]) -> Tensor:

@@ -1,11 +1,13 @@
 """Align chunks in this process. Worker processes and Ray actors do the same, each with its own."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import InputError
 from ...formats import Record
+from ...links import WordAlignment
 from ...metrics.coverage import Coverage, count_coverage
 from ...nn.limits import MAX_WORDS
 from ..chunks import Chunk, Pairs, Triples, chunked, pairs_of, with_links
@@ -27,13 +29,31 @@ class Worker:
     """An aligner that leaves warnings about the corpus to the process that sees all of it."""
 
     def __init__(self, settings: AlignerSettings, threads: int | None = None) -> None:
-        self._aligner = settings.load(threads=threads)
-        self._aligner.coverage.active = False
-        self._provenance = _provenance(self._aligner)
+        self._align: Callable[[Pairs], list[WordAlignment]]
+        if settings.is_instant and settings.device in (None, "cpu"):
+            from ...nn.runner import align
+
+            module, blueprint = settings.load_without_spacy(threads=threads)
+            threshold, precision = settings.threshold, module.encoder.precision
+            self._align = partial(align, module, threshold=threshold)
+        else:
+            from ...layers.wrapper import shim_of
+
+            aligner = settings.load(threads=threads)
+            aligner.coverage.active = False
+            module, shim, threshold = aligner.module, shim_of(aligner.model), aligner.threshold
+            blueprint, precision = shim.blueprint, shim.resolved_precision
+            self._align = aligner.align_words
+        self._tokenizer = module.encoder.tokenizer
+        # These decide the links but cannot be seen in the settings, which only name a file.
+        digest = hashlib.sha256(repr((blueprint.to_dict(), threshold)).encode())
+        for _, weight in sorted(module.preset_state().items()):
+            digest.update(weight.cpu().float().numpy().tobytes())
+        self._provenance = {"weights": digest.hexdigest(), "precision": precision}
 
     def align(self, pairs: Pairs) -> Result:
-        alignments = self._aligner.align_words(pairs)
-        coverage = count_coverage(alignments, self._aligner.unknown_share)
+        alignments = self._align(pairs)
+        coverage = count_coverage(alignments, lambda x: self._tokenizer.unknown_share(list(x)))
         return Result([alignment.triples for alignment in alignments], coverage, self._provenance)
 
 
@@ -61,17 +81,6 @@ def check_alignable(record: Record) -> Record:
         error = f"a side has {words:,} words, and the limit is {MAX_WORDS:,}; split the pair"
         return Record(place=record.place, error=error)
     return record
-
-
-def _provenance(aligner: "WordAligner") -> dict[str, str]:
-    """What decides the links but cannot be seen in the settings, which only name a file."""
-    from ...layers.wrapper import shim_of
-
-    shim = shim_of(aligner.model)
-    digest = hashlib.sha256(repr((shim.blueprint.to_dict(), aligner.threshold)).encode())
-    for _, weight in sorted(aligner.module.preset_state().items()):
-        digest.update(weight.cpu().float().numpy().tobytes())
-    return {"weights": digest.hexdigest(), "precision": shim.resolved_precision}
 
 
 def _must_be_alignable(record: Record) -> Record:
