@@ -81,7 +81,8 @@ class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         weight = linear.weight.detach().float()
-        self._scales = (weight.abs().amax(1) / _WEIGHT_LIMIT).clamp_(min=1e-30)
+        largest = torch.maximum(weight.amax(1), -weight.amin(1))
+        self._scales = (largest / _WEIGHT_LIMIT).clamp_(min=1e-30)
         levels = (weight / self._scales[:, None]).round_()
         self._packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
         self._sums = levels.sum(1) * self._scales
