@@ -11,7 +11,11 @@ import string
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 WORDS_A_SIDE = 4
 ALLOWED_GROWTH = 0.10
@@ -56,17 +60,27 @@ def write_pairs(path: Path, count: int) -> None:
             print(*words[:WORDS_A_SIDE], "|||", *words[WORDS_A_SIDE:], file=file)
 
 
-def peak_megabytes(folder: Path, count: int, options: list[str]) -> float:
+def peak_megabytes(folder: Path, count: int, options: list[str], without_mapped: bool) -> float:
     pairs, output = folder / "pairs.txt", folder / "links.jsonl"
     write_pairs(pairs, count)
     command = [sys.executable, "-m", "spacy_wordalign.cli", "align", pairs, "-q", "-o", output]
+    command += ["--workers", "1"]
     process = subprocess.Popen([*command, *options])
-    _, status, usage = os.wait4(process.pid, 0)
+    watch, heap = psutil.Process(process.pid), 0
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        if without_mapped:
+            with suppress(psutil.Error):
+                memory = watch.memory_info()
+                heap = max(heap, memory.rss - memory.shared)
+        time.sleep(0.02)
+    _, status, usage = ended
     if status:
         sys.exit("the run failed")
     with output.open("rb") as lines:
         if sum(1 for _ in lines) != count:
             sys.exit("the output has the wrong number of lines")
+    if without_mapped:
+        return heap / 2**20
     return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
@@ -75,6 +89,9 @@ def main() -> None:
     parser.add_argument("--small", type=int, default=10_000)
     parser.add_argument("--large", type=int, default=100_000)
     parser.add_argument("--preset")
+    parser.add_argument(
+        "--without-mapped", action="store_true", help="on Linux, leave out pages mapped from files"
+    )
     parser.add_argument("--inputs", nargs="+", choices=MODES, default=MODES)
     args = parser.parse_args()
     growths = []
@@ -90,7 +107,10 @@ def main() -> None:
         print("| --- | --- | --- | --- |")
         for mode in args.inputs:
             options = aligner + MODES[mode]
-            small, large = (peak_megabytes(folder, n, options) for n in (args.small, args.large))
+            small, large = (
+                peak_megabytes(folder, n, options, args.without_mapped)
+                for n in (args.small, args.large)
+            )
             growths.append(large / small - 1)
             print(f"| {mode} | {small:.0f} MB | {large:.0f} MB | {growths[-1]:.1%} |", flush=True)
     if max(growths) > ALLOWED_GROWTH:

@@ -17,6 +17,7 @@ POOLS = 2
 _HIDDEN = 128
 _PLACES = 4
 _CACHED_WORDS = 98_304
+_WORDS_A_CALL = 256  # Large temporaries of ever-changing sizes fragment the heap.
 _CACHE_LOCK = Lock()
 
 
@@ -63,12 +64,15 @@ class WordVectors(nn.Module):
                 slots.clear()
             start = len(slots)
             rows = numpy.array([slots.setdefault(word, len(slots)) for word in words])
-            if new := list(islice(reversed(slots), len(slots) - start))[::-1]:
-                try:
-                    self._cache[start : len(slots)] = self._compute(table, new)
-                except BaseException:
-                    slots.clear()  # or the new words would keep rows that were never written
-                    raise
+            new = list(islice(reversed(slots), len(slots) - start))[::-1]
+            step = _WORDS_A_CALL if device.type == "cpu" else _CACHED_WORDS
+            try:
+                for at in range(0, len(new), step):
+                    vectors = self._compute(table, new[at : at + step])
+                    self._cache[start + at :][: len(vectors)] = vectors
+            except BaseException:
+                slots.clear()  # or the new words would keep rows that were never written
+                raise
             return self._cache.index_select(0, to_device(rows, device))
 
     def _compute(self, table: nn.Module, words: Sequence[Pieces]) -> Tensor:
