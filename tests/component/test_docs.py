@@ -82,11 +82,12 @@ def test_links_follow_merge_entities(nlp):
 
 
 def test_every_registered_name_resolves():
-    points = [x for x in distribution("spacy-wordalign").entry_points if x.name.endswith(".v1")]
+    points = [x for x in distribution("spacy-wordalign").entry_points if ".v" in x.name]
     for point in points:
         assert spacy.registry.get(point.group.removeprefix("spacy_"), point.name) is point.load()
-    names = {"BinaryAlign", "Corpus", "Encoder", "OnePass", "Scorer", "SemiCRF"}
-    assert {point.name for point in points} == {f"spacy-wordalign.{name}.v1" for name in names}
+    first = "BinaryAlign Corpus Encoder Instant OnePass Scorer SemiCRF Tokenizer"
+    names = [*(f"{name}.v1" for name in first.split()), "BinaryAlign.v2"]
+    assert {point.name for point in points} == {f"spacy-wordalign.{name}" for name in names}
 
 
 def test_a_docs_own_sentences_reach_the_model(nlp, monkeypatch):
