@@ -4,7 +4,8 @@ import argparse
 import time
 
 from scripts.corpora import gold
-from scripts.experiments.fitting import error_rate, load_preset, print_row
+from scripts.experiments.fitting import error_rate, print_row
+from spacy_wordalign.presets.loading import load_preset
 
 SYSTEMS = {
     "The paper's procedure": {"screen_weight": 0},

@@ -9,9 +9,10 @@ import time
 import torch
 
 from scripts.corpora import gold
-from scripts.experiments.fitting import load_preset, print_row
+from scripts.experiments.fitting import print_row
 from spacy_wordalign.nn.batching import CPU_PIECES
 from spacy_wordalign.nn.runner import align
+from spacy_wordalign.presets.loading import load_preset
 
 
 def timed(model, texts):

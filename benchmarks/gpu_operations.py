@@ -7,9 +7,10 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from scripts.corpora import gold
-from scripts.experiments.fitting import load_preset, print_row
+from scripts.experiments.fitting import print_row
 from spacy_wordalign.nn.batching import CPU_PIECES, GPU_PIECES
 from spacy_wordalign.nn.runner import align
+from spacy_wordalign.presets.loading import load_preset
 
 # What would make the host wait for a GPU: reading values, or an operation whose shape needs them.
 READS = {"cpu", "tolist", "item", "__bool__", "__int__", "__float__"}

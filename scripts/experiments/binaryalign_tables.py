@@ -12,10 +12,11 @@ from spacy_wordalign.metrics import Breakdown
 from spacy_wordalign.metrics.breakdown import KINDS
 from spacy_wordalign.nn.inference import batches
 from spacy_wordalign.nn.pairs import Pair
+from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
 from ..corpora import gold
-from .fitting import error_rate, fit, gold_of, load_preset, micro_scores, print_row
+from .fitting import error_rate, fit, gold_of, micro_scores, print_row
 
 SETS = ("deen", "roen", "enfr", "zhen", "jaen")
 MERGES = ("forward", "reverse", "intersection", "union", "bidi-avg", "average")

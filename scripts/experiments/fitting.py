@@ -1,27 +1,16 @@
-"""Loading, fine-tuning and scoring a model where spaCy is not installed."""
+"""Fine-tuning and scoring a model where spaCy is not installed."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any
 
 from spacy_wordalign.formats import Record
 from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics import AlignmentScores
 from spacy_wordalign.nn.aligner import Aligner
-from spacy_wordalign.nn.devices import find_device
+from spacy_wordalign.nn.optimizer import Stepper
 from spacy_wordalign.nn.runner import align, learn
-from spacy_wordalign.presets import load_weights, preset_path, read_blueprint
 
 from ..corpora.gold import texts
-from ..optimizer import Stepper
-from ..presets.recipes import build
-
-
-def load_preset(preset: str, device: str, **overrides: Any) -> Aligner:
-    path = preset_path(preset)
-    model = build(read_blueprint(path).overridden(overrides), device=str(find_device(device)))
-    load_weights(model, path)
-    return model
 
 
 def fit(

@@ -16,10 +16,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.runner import align, path_log_probabilities
+from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
 from ..corpora.fetch import fetch
-from .fitting import load_preset, print_row
+from .fitting import print_row
 
 _BATCH = 32
 

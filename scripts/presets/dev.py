@@ -21,7 +21,7 @@ Predictions = dict[str, list[tuple[NDArray, NDArray]]]
 """For each pair of each set, the probabilities and the gold grid."""
 
 
-def dev_sets(corpus: Path) -> Sets:
+def dev_sets(corpus: Path, every: int = 1) -> Sets:
     records = {f"xl-wa/{name}": pairs for name, pairs in gold.xl_wa("dev").items()}
     records |= {f"helfi/{x}": pairs[:: len(pairs) // 390] for x, pairs in gold.helfi("dev").items()}
     sets = {name: [Example.from_record(x, ("", "")) for x in xs] for name, xs in records.items()}
@@ -29,7 +29,7 @@ def dev_sets(corpus: Path) -> Sets:
     sets["mtref/all"] = [Example.from_record(x, ("", ""), possible=1) for x in paraphrases]
     for pair in load(corpus / "labelled.pickle")["dev"]:
         sets.setdefault(f"ntrex/{pair.languages[1]}", []).append(pair)
-    return sets
+    return {name: pairs[::every] for name, pairs in sets.items()}
 
 
 def probabilities(model: Aligner, pairs: Sequence[Pair]) -> list[NDArray]:

@@ -13,9 +13,9 @@ import torch
 
 from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.pairs import Pair
+from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
-from ..experiments.fitting import load_preset
 from .dev import probabilities
 from .examples import Example, load, save
 from .pivot import CLITICS, pivot, split_clitics, through_english

@@ -1,12 +1,12 @@
 """A preset's config, read with the standard library, so that a rebuild can run without spaCy."""
 
 import json
+from collections.abc import Sequence
 from configparser import ConfigParser
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import torch
 from safetensors.torch import load_file
 
 from spacy_wordalign.nn.aligner import Aligner
@@ -16,15 +16,17 @@ from spacy_wordalign.nn.blueprint import (
     EncoderSettings,
     setting_parameters,
 )
-from spacy_wordalign.nn.encoder.precision import choose_precision
-from spacy_wordalign.nn.encoder.pretrained import load_pretrained
+from spacy_wordalign.presets import loading
 
 _MODEL = "components.word_aligner.model"
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """`mixture` gives the share of each set of pairs, and `calibration` is for the export."""
+    """`mixture` gives the share of each set of pairs, and `calibration` is for the export.
+
+    `guided_heads` are for `Guidance`, and evaluation takes every `dev_every`-th dev pair.
+    """
 
     blueprint: Blueprint
     steps: int
@@ -34,6 +36,8 @@ class Recipe:
     warmup_steps: int
     mixture: dict[str, float]
     calibration: dict[str, float]
+    guided_heads: Sequence[Sequence[int]] = ()
+    dev_every: int = 1
 
     @classmethod
     def read(cls, path: Path) -> "Recipe":
@@ -58,22 +62,16 @@ class Recipe:
             schedule["warmup_steps"],
             section("mixture"),
             section("calibration"),
+            **section("recipe"),
         )
 
 
 def build(blueprint: Blueprint, weights: Path | None = None, device: str = "cpu") -> Aligner:
-    """A model on its device, with trained weights if they are given."""
-    encoder = blueprint.encoder
-    model = blueprint.assemble(*load_pretrained(encoder.name, encoder.layers, encoder.revision))
+    """A model on its device, with a training run's weights if they are given."""
+    model = loading.build(blueprint)
     if weights is not None:
         model.load_state_dict(model.state_dict() | load_file(weights))
-    return place(model, blueprint, device)
-
-
-def place(model: Aligner, blueprint: Blueprint, device: str) -> Aligner:
-    precision = choose_precision("auto", torch.device(device), int8=blueprint.encoder.int8)
-    model.to(device).set_precision(precision)
-    return model
+    return loading.place(model, blueprint, device)
 
 
 def screened(marker: Blueprint, screen: Blueprint, **settings: float) -> Blueprint:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from spacy_wordalign.nn.binaryalign.screened import combine, words_to_mark
 from spacy_wordalign.nn.inference import batches
+from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
-from ..experiments.fitting import load_preset, print_row
+from ..experiments.fitting import print_row
 from .dev import Predictions, dev_sets, error_rates
 
 Scored = dict[str, list[tuple[NDArray, NDArray, NDArray]]]

@@ -15,17 +15,21 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from spacy_wordalign.formats.sink import replacing
 from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.devices import find_device
+from spacy_wordalign.nn.optimizer import Stepper
 from spacy_wordalign.nn.pairs import Pair
 from spacy_wordalign.training.command import run
 
-from ..optimizer import Stepper
 from . import dev
 from .augment import augment
 from .examples import Example, load, save
+from .guidance import Guidance
 from .recipes import Recipe, build
 
 _BATCHES_SORTED = 12
 _MAX_WORDS, _MAX_PIECES = 96, 300
+_CHECKPOINTS = 20
+# BinaryAlign's training aids fade out over this last share of a run, which ends as inference runs.
+_FADING = 0.3
 
 
 class Stream(IterableDataset):
@@ -60,6 +64,19 @@ class Stream(IterableDataset):
                 return pair, grid.astype(numpy.float32)
 
 
+def _keep_if_best(model: Aligner, sets: dev.Sets, best: float, output: Path) -> float:
+    """Print the dev errors, write the weights if they beat `best`, and return the lowest error."""
+    predictions = dev.predict(model, sets)
+    errors = dev.error_rates(predictions)
+    print(", ".join(f"{suite} {aer:.2f}" for suite, aer in errors.items()), flush=True)
+    if errors["mean"] < best:
+        save(output / "dev.pickle", predictions)
+        weights = {name: x.half().cpu().contiguous() for name, x in model.preset_state().items()}
+        with replacing(output / "weights.safetensors") as draft:
+            save_file(weights, draft)
+    return min(errors["mean"], best)
+
+
 def main(
     config: Path,
     corpus: Path,
@@ -75,6 +92,7 @@ def main(
     in place of the config's steps. --workers is the number of processes that augment pairs.
     """
     torch.manual_seed(0)
+    output.mkdir(parents=True, exist_ok=True)
     torch.set_float32_matmul_precision("high")
     recipe, checkpoint = Recipe.read(config), output / "checkpoint.pt"
     model = build(recipe.blueprint, start_from, str(find_device(device)))
@@ -86,13 +104,17 @@ def main(
         weights, state, step, done, best = torch.load(checkpoint, model.encoder.device)
         model.load_state_dict(weights, strict=False)
         stepper.adam.load_state_dict(state)
-    sets = dev.dev_sets(corpus)
+    sets = dev.dev_sets(corpus, recipe.dev_every)
     stream = Stream(recipe, corpus, model, seed=step)
     parts = max(recipe.steps // recipe.evaluate_every, 1)
+    guidance = Guidance(model, recipe.guided_heads) if recipe.guided_heads else None
     losses, started = [], time.monotonic() - 60 * minutes * done
     model.train()
     for batch in DataLoader(stream, batch_size=None, num_workers=workers, collate_fn=list):
         pairs = [pair._replace(gold=torch.from_numpy(grid)) for pair, grid in batch]
+        if guidance:
+            guidance.strength = min((1 - done) / _FADING, 1)
+            model.marked_share = guidance.strength * recipe.blueprint.settings["marked_share"]
         losses.append(model.backpropagate(pairs) / len(pairs))
         step += 1
         stepper.step(recipe.learning_rate * min(step / recipe.warmup_steps, 1 - done))
@@ -100,23 +122,17 @@ def main(
         done = min(
             (time.monotonic() - started) / 60 / minutes if minutes else step / recipe.steps, 1
         )
-        if int(done * parts) == int(before * parts):
+        evaluates, saves = (int(done * x) > int(before * x) for x in (parts, _CHECKPOINTS))
+        if not evaluates and not saves:
             continue
         paused = time.monotonic()
-        predictions = dev.predict(model, sets)
-        errors = dev.error_rates(predictions)
-        scores = ", ".join(f"{suite} {aer:.2f}" for suite, aer in errors.items())
-        print(f"{output.name}, step {step}: loss {numpy.mean(losses):.2f}; {scores}", flush=True)
-        weights = {name: x.cpu() for name, x in model.preset_state().items()}
-        if errors["mean"] < best:
-            best = errors["mean"]
-            save(output / "dev.pickle", predictions)
-            with replacing(output / "weights.safetensors") as draft:
-                save_file({name: x.half().contiguous() for name, x in weights.items()}, draft)
+        print(f"{output.name}, step {step}: loss {numpy.mean(losses):.2f}", flush=True)
+        if evaluates:
+            best = _keep_if_best(model, sets, best, output)
         if done == 1:
             break
         with replacing(checkpoint) as draft:
-            torch.save((weights, stepper.adam.state_dict(), step, done, best), draft)
+            torch.save((model.preset_state(), stepper.adam.state_dict(), step, done, best), draft)
         losses, started = [], started + time.monotonic() - paused
         model.train()
     checkpoint.unlink(missing_ok=True)

@@ -1,39 +1,28 @@
 """Stepping torch weights by the settings of a Thinc optimizer."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
-import torch
 from thinc.api import Optimizer
+
+from ..nn.optimizer import Stepper
 
 if TYPE_CHECKING:
     from ..nn.aligner import Aligner
 
 
 class TorchStepper:
-    """Fused AdamW, which is several times as fast as Thinc's, with a rate for the encoder apart."""
-
     def __init__(self, model: "Aligner", encoder_rate: float) -> None:
-        self._weights = dict(model.trained_parameters())
-        encoder = [x for name, x in self._weights.items() if "encoder." in name]
-        head = [x for name, x in self._weights.items() if "encoder." not in name]
-        groups = [{"params": head, "scale": 1.0}, {"params": encoder, "scale": encoder_rate}]
-        self._adam = torch.optim.AdamW(groups, fused=True)
+        self._stepper = Stepper(model, encoder_rate)
 
     def step(self, sgd: Optimizer) -> None:
-        for group in self._adam.param_groups:
-            group["lr"] = _current(sgd, "learn_rate") * group["scale"]
-            group["betas"] = (_current(sgd, "b1"), _current(sgd, "b2"))
-            group["eps"] = _current(sgd, "eps")
-            group["weight_decay"] = _current(sgd, "L2")
-        limit = _current(sgd, "grad_clip") or torch.inf
-        if not torch.nn.utils.clip_grad_norm_(self._weights.values(), limit).isfinite():
-            self._adam.zero_grad()
-            raise FloatingPointError(
-                "The gradient is not finite, so the weights were left as they were. "
-                "Lower the learning rate."
-            )
-        self._adam.step()
-        self._adam.zero_grad()
+        self._stepper.step(
+            _current(sgd, "learn_rate"),
+            _current(sgd, "grad_clip") or math.inf,
+            betas=(_current(sgd, "b1"), _current(sgd, "b2")),
+            eps=_current(sgd, "eps"),
+            weight_decay=_current(sgd, "L2"),
+        )
 
 
 def _current(sgd: Any, setting: str) -> float:

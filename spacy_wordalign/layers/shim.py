@@ -18,6 +18,7 @@ from thinc.api import Optimizer, get_torch_default_device
 from ..nn.blueprint import Blueprint
 from ..nn.devices import check_device_name, check_not_forked, find_device, has_device
 from ..presets import NAMES, load_weights, preset_path, read_blueprint
+from ..presets.loading import build, place
 from .optimizer import TorchStepper
 from .storage import StoredWeights, load_model, save_model
 
@@ -184,27 +185,16 @@ class AlignerShim(HFShim):
             self._precision = "auto" if "16" in self._precision else self._precision
 
     def _build(self) -> None:
-        from ..nn.encoder.pretrained import load_pretrained
-
         blueprint = self.blueprint
         find_device(self._device)  # fail before any download
         with torch.random.fork_rng(devices=[]), torch.inference_mode(False):
             torch.default_generator.manual_seed(self._seed)
-            encoder = blueprint.encoder
-            pretrained = load_pretrained(encoder.name, encoder.layers, encoder.revision)
-            module = blueprint.assemble(*pretrained)
-            if isinstance(self._origin, Path):
-                load_weights(module, self._origin)
+            module = build(blueprint, self._origin if isinstance(self._origin, Path) else None)
         self.adopt(module, blueprint)
         self._is_preset = isinstance(self._origin, Path)
 
     def adopt(self, module: "Aligner", blueprint: Blueprint) -> None:
         """Hold this model from now on. Saving and pickling then store its weights."""
-        from ..nn.encoder.precision import choose_precision
-
-        device = find_device(self._device)
-        precision = choose_precision(self._precision, device, int8=blueprint.encoder.int8)
-        module.to(device).set_precision(precision)
-        module.batch_pieces = self._batch_pieces
+        place(module, blueprint, self._device, self._precision).batch_pieces = self._batch_pieces
         self._built, self._stepper, self._is_preset = blueprint, None, False
         self._model = module  # last, since other threads wait for it

@@ -97,17 +97,12 @@ class AlignerSettings:
         """The preset's model on the CPU. Importing spaCy takes as long as thousands of pairs."""
         if threads:
             limit_threads(threads)
-        from ..nn.encoder.precision import choose_precision
-        from ..nn.encoder.pretrained import load_pretrained
-        from ..presets import load_weights, preset_path, read_blueprint
+        from ..presets import preset_path, read_blueprint
+        from ..presets.loading import build, place
 
         path = preset_path(self.preset or "default")
         blueprint = read_blueprint(path).overridden(dict(self.overrides))
-        encoder = blueprint.encoder
-        model = blueprint.assemble(*load_pretrained(encoder.name, encoder.layers, encoder.revision))
-        load_weights(model, path)
-        device = model.encoder.device
-        model.set_precision(choose_precision(self.precision or "auto", device, int8=encoder.int8))
+        model = place(build(blueprint, path), blueprint, "cpu", self.precision or "auto")
         model.batch_pieces = self.batch_pieces
         return model, blueprint
 

@@ -4,18 +4,22 @@ Both take copies of pairs, and return the logits of all their target pieces, end
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..batching import join_ranges, to_device
 from ..encoder.model import MARKER, Encoder
-from ..pairs import Pair
+from ..encoder.wordpieces import Framed, WordTokenizer
+from ..pairs import POSSIBLE, SURE, Pair
 
 _READER_WIDTH = 96
+_MARKS = ('"', "*", "|", "_")
 
 
 class Shared(NamedTuple):
@@ -37,11 +41,27 @@ class Shared(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """One copy of a pair, with source word `word` marked."""
+    """One copy of a pair, with source word `word` marked. Training may mark `others` with it."""
 
     pair: Pair
     word: int
     shared: Shared | None = None
+    others: tuple[int, ...] = ()
+
+    def framed(self, tokenizer: WordTokenizer) -> Framed:
+        """The encoder's input, with the marker on both sides of each marked word."""
+        words = list(self.pair.source.pieces)
+        for word in (self.word, *self.others):
+            words[word] = (MARKER, *words[word], MARKER)
+        return tokenizer.frame(tuple(chain.from_iterable(words)), self.pair.target.ids)
+
+    @property
+    def labels(self) -> NDArray:
+        """For each target piece, its gold link to any of the marked words."""
+        rows = self.pair.labels.numpy()[[self.word, *self.others]]
+        known = numpy.where(rows == POSSIBLE, 0, rows).max(0)
+        unsure = (rows == POSSIBLE).any(0) & (known < SURE)
+        return numpy.where(unsure, POSSIBLE, known).take(self.pair.target.owners)
 
     @property
     def pieces(self) -> slice:
@@ -55,17 +75,15 @@ class TokenMarker(nn.Module):
 
     def __init__(self, encoder: Encoder, *, dropout: float) -> None:
         super().__init__()
-        table = encoder.transformer.get_input_embeddings()
-        self.marker = nn.Parameter(0.02 * torch.randn(table.weight.shape[1]))
+        table = encoder.transformer.get_input_embeddings().weight
+        # It starts as a blend of marks. A small random vector would drown in its position's.
+        ids = list(encoder.tokenizer.encode(_MARKS).ids)
+        self.marker = nn.Parameter(table[ids].detach().sum(0) / (0.75 * len(ids) ** 0.5))
         self.logit = nn.Sequential(nn.Dropout(dropout), nn.Linear(encoder.width, 1))
         nn.init.constant_(self.logit[1].bias, -3.0)  # type: ignore[arg-type]
 
     def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> Tensor:
-        inputs = []
-        for copy in copies:
-            ids, word = copy.pair.source.ids, copy.pieces
-            marked = (*ids[: word.start], MARKER, *ids[word], MARKER, *ids[word.stop :])
-            inputs.append(encoder.tokenizer.frame(marked, copy.pair.target.ids))
+        inputs = [copy.framed(encoder.tokenizer) for copy in copies]
         logits = self.logit(encoder(inputs, [encoder.layers], self.marker)).flatten()
         offsets = numpy.cumsum([0, *(len(framed.ids) for framed in inputs[:-1])])
         starts = offsets + [framed.starts[1] for framed in inputs]

@@ -17,6 +17,8 @@ from ..pairs import Decision, Pair
 from .markers import Marked, Shared, TokenMarker, VectorMarker
 
 _REDUCTIONS = {"max": "amax", "mean": "mean", "min": "amin"}
+# One word between two marked ones would look marked itself.
+_MARKS_APART = 3
 
 
 class BinaryAlign(Aligner):
@@ -25,7 +27,11 @@ class BinaryAlign(Aligner):
     The defaults are the paper's procedure. With `marked_layers`, the lower layers run once a pair
     and only that many top layers run for each word. With `doubt` too, a OnePass head on the lower
     layers settles every word whose probabilities all lie within `doubt` of 0 or 1, and the marked
-    passes correct its logits for the rest. Training marks at most `marked_words` words a pair.
+    passes correct its logits for the rest.
+
+    Training makes at most `marked_words` passes a pair. With `marked_share`, a pass marks up to
+    that share of a side's words and asks which pieces are linked to any of them, which teaches
+    several words for the cost of one.
     """
 
     def __init__(
@@ -42,12 +48,18 @@ class BinaryAlign(Aligner):
         taps: list[int] | None = None,
         channels: int = 48,
         blocks: int = 3,
+        marked_share: float = 0.0,
     ) -> None:
         super().__init__(encoder)
         self.aggregate = check_choice("aggregate", aggregate, _REDUCTIONS)
         self.merge = check_choice("merge", merge, ("forward", "reverse", *MERGES))
         self.possible = check_choice("possible", possible, POSSIBLE_MODES)
-        self.marked_words, self.doubt = marked_words, doubt
+        self.marked_words, self.marked_share, self.doubt = marked_words, marked_share, doubt
+        if not 0 <= marked_share <= (marked_layers is None):
+            raise ValueError(
+                f"`marked_share` is {marked_share}, but must lie in 0 to 1, and be 0 with "
+                "`marked_layers`."
+            )
         _check_shortcuts(encoder, marked_layers, doubt, marked_words)
         self.head: GridHead | None = None
         self.marker: TokenMarker | VectorMarker
@@ -114,14 +126,12 @@ class BinaryAlign(Aligner):
             wanted = [(side, word) for side in self._sides(pair, shared) for word in side[2]]
             for index in torch.randperm(len(wanted))[: self.marked_words].tolist():
                 (side, common, _), word = wanted[index]
-                copies.append(Marked(side, word, common))
+                copies.append(Marked(side, word, common, self._marked_with(side, word)))
         losses = []
         for run in self._runs(copies, share=4):
             logits = self.marker(self.encoder, copies[run])
-            rows = [x.pair.labels.numpy()[x.word].take(x.pair.target.owners) for x in copies[run]]
-            loss = link_loss(
-                logits, to_device(numpy.concatenate(rows), logits.device), self.possible
-            )
+            gold = numpy.concatenate([copy.labels for copy in copies[run]])
+            loss = link_loss(logits, to_device(gold, logits.device), self.possible)
             loss.backward()
             losses.append(loss.detach())
         total += torch.stack(losses).sum().item() if losses else 0.0
@@ -180,6 +190,15 @@ class BinaryAlign(Aligner):
         if self.merge in ("forward", "reverse"):
             return first if self.merge == "forward" else second
         return merge_directions(first, second, self.merge, threshold)
+
+    def _marked_with(self, pair: Pair, word: int) -> tuple[int, ...]:
+        """The other source words that a training pass marks, as far as the window has room."""
+        room = self.encoder.window - self.encoder.tokenizer.special_count(2) - pair.piece_count
+        wanted, words = min(round(self.marked_share * len(pair.source)), room // 2), [word]
+        for other in torch.randperm(len(pair.source)).tolist() if wanted > 1 else ():
+            if len(words) < wanted and all(abs(other - x) >= _MARKS_APART for x in words):
+                words.append(other)
+        return tuple(words[1:])
 
     def _share(self, pairs: Sequence[Pair]) -> Sequence[Shared | None]:
         """Do the work that is the same for every marked copy of a pair."""

@@ -38,6 +38,7 @@ class ScreenedBinaryAlign(BinaryAlign):
         possible: str = "mask",
         dropout: float = 0.1,
         marked_words: int | None = 8,
+        marked_share: float = 0.0,
     ) -> None:
         super().__init__(
             encoder,
@@ -46,6 +47,7 @@ class ScreenedBinaryAlign(BinaryAlign):
             possible=possible,
             dropout=dropout,
             marked_words=marked_words,
+            marked_share=marked_share,
         )
         for name, value, top in (("screen_weight", screen_weight, 1), ("doubt", doubt, 0.5)):
             if value is None or not 0 <= value <= top:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .int8_training import FrozenProducts
 from .memory import page_out
 from .precision import lower_precision
 
@@ -16,6 +17,7 @@ class AdaptedLinear(nn.Module):
 
     Inference uses a merged copy at the chosen precision, made on first use and dropped whenever
     the weights may have changed. The original weights stay apart, so training can always resume.
+    With `trains_in_int8`, training rounds the frozen weights too.
     """
 
     def __init__(self, linear: "nn.Linear | AdaptedLinear", *, rank: int) -> None:
@@ -24,25 +26,33 @@ class AdaptedLinear(nn.Module):
         self.bias: Any = linear.bias
         self.rank = rank
         outputs, inputs = self.weight.shape
-        self.precision = "float32"
+        self.precision, self.trains_in_int8 = "float32", False
         if rank:
             bound = inputs**-0.5
             self.down = nn.Parameter(torch.empty(rank, inputs).uniform_(-bound, bound))
             self.up = nn.Parameter(torch.zeros(outputs, rank))
         self._merged: list[Callable[[Tensor], Tensor]] = []  # a list hides it from state_dict
         self._joint: list[Callable[[Tensor], Tensor]] = []
+        self._frozen: FrozenProducts | None = None
         self.register_load_state_dict_post_hook(lambda module, _: module.unmerge())
 
     def unmerge(self) -> None:
         self._merged.clear()
         self._joint.clear()
+        self._frozen = None
 
     def train(self, mode: bool = True) -> "AdaptedLinear":
-        if mode:
+        if mode and not self.training:
             self.unmerge()
         return super().train(mode)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if self.training and self.trains_in_int8:
+            self._frozen = self._frozen or FrozenProducts(self.weight, self.bias)
+            if self.rank:
+                return self._frozen(inputs, self.down, self.up)
+            if not inputs.requires_grad:
+                return self._frozen.forward(inputs)
         if self.training or torch.is_grad_enabled():
             if self.rank and inputs.is_cuda:  # On a GPU, passes over the states cost the most.
                 with torch.autocast("cuda", enabled=False):

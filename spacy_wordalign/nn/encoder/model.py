@@ -32,7 +32,8 @@ class Encoder(nn.Module):
 
     The top `tuned_layers` layers (all, if None) train: through adapters if `rank` is positive,
     or else in full. Embeddings train only if `tune_embeddings` is set. With `mixed_precision`,
-    the layers train in bfloat16 where the device has it.
+    the layers train in bfloat16 where the device has it, or in int8 if their weights are frozen
+    and inference runs in int8.
     """
 
     def __init__(
@@ -52,7 +53,7 @@ class Encoder(nn.Module):
         self.transformer = transformer
         self.tokenizer = WordTokenizer(tokenizer, lowercase=lowercase, plain_forms=plain_forms)
         self.mixed_precision = mixed_precision
-        self.precision = "float32"
+        self.precision, self.trains_in_int8 = "float32", False
         self.batch_pieces: int | None = None
         self.config = transformer.config
         self.layers: int = self.config.num_hidden_layers
@@ -104,11 +105,13 @@ class Encoder(nn.Module):
 
     def set_precision(self, precision: str) -> None:
         """Choose the number type of the linear layers at inference."""
+        linears = [module for module in self.modules() if isinstance(module, AdaptedLinear)]
+        frozen = not any(linear.weight.requires_grad for linear in linears)
         self.precision = precision
-        for module in self.modules():
-            if isinstance(module, AdaptedLinear):
-                module.precision = precision
-                module.unmerge()
+        self.trains_in_int8 = self.mixed_precision and precision == "int8" and frozen
+        for linear in linears:
+            linear.precision, linear.trains_in_int8 = precision, self.trains_in_int8
+            linear.unmerge()
 
     def forward(
         self, inputs: Sequence[Framed], taps: Sequence[int], marker: Tensor | None = None
@@ -175,6 +178,8 @@ class Encoder(nn.Module):
     def _autocast(self) -> AbstractContextManager:
         """Half precision between the linear layers too, in training and on a GPU."""
         device = self.device
+        if self.trains_in_int8:
+            return nullcontext()
         if self.training and self.mixed_precision and supports("bfloat16", device):
             return torch.autocast(device.type, torch.bfloat16)
         if not self.training and device.type == "cuda" and self.precision != "float32":
