@@ -247,7 +247,7 @@ commands:
     help: "Train the semi-CRF without transitions, without word features, and with D = 1"
     script:
       - >-
-        python -m scripts.experiments.semicrf configs/semicrf.cfg --device ${vars.device}
+        python -m scripts.experiments.semicrf configs/semicrf-short.cfg --device ${vars.device}
 
   - name: "fit-stsb"
     help: "Fine-tune a sentence-pair model with and without alignment features"

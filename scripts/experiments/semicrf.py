@@ -36,7 +36,7 @@ def macro_scores(model: Aligner, records: list[Record]) -> tuple[float, float]:
 
 
 def train(recipe: Recipe, settings: dict[str, Any], steps: int, device: str) -> Aligner:
-    """The checkpoint with the best F1 on MTRef dev."""
+    """The checkpoint with the best F1 on MTRef dev, if there are several."""
     torch.manual_seed(0)
     torch.set_float32_matmul_precision("high")
     model = build(recipe.blueprint.overridden(settings), device=str(find_device(device)))
@@ -50,7 +50,8 @@ def train(recipe: Recipe, settings: dict[str, Any], steps: int, device: str) -> 
         encoder_rate=recipe.blueprint.encoder.relative_rate,
         warmup_steps=recipe.warmup_steps,
     ):
-        if step == steps or (step % recipe.evaluate_every == 0 and 2 * step > steps):
+        due = step == steps or (step % recipe.evaluate_every == 0 and 2 * step > steps)
+        if due and steps > recipe.evaluate_every:
             f1, exact = macro_scores(model, dev)
             print(f"step {step}: F1 {f1:.2f}, exact match {exact:.2f}", flush=True)
             if f1 > best:
