@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from ..formats.sink import replacing
 from ..nn.blueprint import Blueprint
+from ..nn.encoder.piece_table import PieceTable
 
 if TYPE_CHECKING:
     from ..nn.aligner import Aligner
@@ -77,6 +78,9 @@ def load_model(folder: Path, overrides: dict[str, Any]) -> tuple["Aligner", Blue
     model = blueprint.assemble(empty_transformer(config), tokenizer)
     with _reading(folder / _WEIGHTS):
         StoredWeights(model).load_state_dict(load_file(folder / _WEIGHTS))
+    for name, module in model.named_modules():
+        if isinstance(module, PieceTable):
+            module.read_from(folder / _WEIGHTS, f"{name}.weight")
     return model, blueprint
 
 

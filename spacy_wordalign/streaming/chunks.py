@@ -20,7 +20,7 @@ Triples = tuple[tuple[int, int, float], ...]
 
 PAIRS_PER_CHUNK = 256
 # A model sorts a chunk by length, so a larger one has less padding and fills larger batches.
-_PAIRS_PER_INSTANT_CHUNK = 2048
+_PAIRS_PER_INSTANT_CHUNK = 1024
 _PAIRS_PER_GPU_CHUNK = 4096
 _WORDS_PER_CHUNK = 50_000
 

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .int8_training import FrozenProducts
 from .memory import page_out
-from .precision import lower_precision
+from .precision import bias_of, lower_precision
 
 
 class AdaptedLinear(nn.Module):
@@ -86,7 +86,7 @@ def _merge(layers: Sequence[AdaptedLinear]) -> nn.Module:
         linear.weight, linear.bias = nn.Parameter(weights[0].detach(), False), first.bias
     else:
         linear.weight = nn.Parameter(torch.cat(weights), False)
-        linear.bias = nn.Parameter(torch.cat([layer.bias for layer in layers]), False)
+        linear.bias = nn.Parameter(torch.cat([bias_of(layer) for layer in layers]), False)
     merged = lower_precision(linear, first.precision)
     if first.rank or first.precision != "float32" or len(layers) > 1:
         for layer in layers:

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .packed import can_pack
+from .piece_table import PieceTable
 
 
 def is_plain_bert(config: Any) -> bool:
@@ -27,7 +28,7 @@ class Bert(nn.Module):
         self.encoder = nn.Module()
         self.encoder.layer = nn.ModuleList(_Layer(config) for _ in range(config.num_hidden_layers))
 
-    def get_input_embeddings(self) -> nn.Embedding:
+    def get_input_embeddings(self) -> PieceTable:
         return self.embeddings.word_embeddings
 
 
@@ -35,7 +36,7 @@ class _Embeddings(nn.Module):
     def __init__(self, config: Any) -> None:
         super().__init__()
         width, padding = config.hidden_size, config.pad_token_id
-        self.word_embeddings = _Table(config.vocab_size, width, padding)
+        self.word_embeddings = PieceTable(config.vocab_size, width, padding)
         # RoBERTa and its kin number positions from after the padding index.
         skipped = None if config.model_type == "bert" else padding
         self.position_embeddings = _Table(config.max_position_embeddings, width, skipped)

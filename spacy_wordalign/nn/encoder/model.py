@@ -88,7 +88,10 @@ class Encoder(nn.Module):
                 f"got layers={layers} and rank={rank}."
             )
         shared: dict[int, Any] = {id(x): x for x in self.parameters() if not x.requires_grad}
-        other = copy.deepcopy(self, shared | {id(self.tokenizer): self.tokenizer})
+        shared[id(self.tokenizer)] = self.tokenizer
+        if not (table := self.transformer.get_input_embeddings()).weight.requires_grad:
+            shared[id(table)] = table
+        other = copy.deepcopy(self, shared)
         del other.stack()[layers:]
         other.layers = other.config.num_hidden_layers = layers
         other._add_adapters(rank, tuned_layers)

@@ -65,7 +65,7 @@ class _HalfLinear(nn.Module):
     def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
         self.weight = nn.Buffer(linear.weight.detach().to(dtype))
-        self.bias = nn.Buffer(_bias(linear).to(dtype))
+        self.bias = nn.Buffer(bias_of(linear).to(dtype))
 
     def forward(self, inputs: Tensor) -> Tensor:
         outputs = functional.linear(inputs.to(self.weight.dtype), self.weight, self.bias)
@@ -87,7 +87,7 @@ class _Int8Linear(nn.Module):
         self._packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
         self._sums = levels.sum(1) * self._scales
         self._zero_points = torch.zeros(len(weight), dtype=torch.int64)
-        self._bias = _bias(linear).float()
+        self._bias = bias_of(linear).float()
 
     def __getstate__(self) -> dict[str, Any]:
         # oneDNN's layout cannot be pickled.
@@ -121,7 +121,7 @@ def _quantize_rows(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     return packed[:, :-8].contiguous(), floats[:, :1], floats[:, 1:]
 
 
-def _bias(linear: nn.Linear) -> Tensor:
+def bias_of(linear: Any) -> Tensor:
     if linear.bias is None:
         return linear.weight.new_zeros(len(linear.weight))
     return linear.bias.detach()

@@ -161,6 +161,7 @@ def _map_bert(name: str, config: Any, where: dict[str, Any]) -> Bert | None:
             return None
         weights = {key: file.get_tensor(stored[key]).float() for key in wanted}
     transformer.load_state_dict(weights, assign=True)
+    transformer.get_input_embeddings().read_from(path, stored["embeddings.word_embeddings.weight"])
     return transformer.eval()
 
 

@@ -60,7 +60,9 @@ class WordTokenizer:
         # Cased encoders have seen little text in capitals, and shred it into letters.
         lower = self.lowercase or (len(words) > 1 and "".join(words).isupper())
         split = self._split_lower if lower else self._split_cased
-        found = [split(word if len(word) <= _MAX_CHARACTERS else _shorten(word)) for word in words]
+        if max(map(len, words), default=0) > _MAX_CHARACTERS:
+            words = [word if len(word) <= _MAX_CHARACTERS else _shorten(word) for word in words]
+        found = list(map(split, words))
         forms, pieces = zip(*found, strict=True) if found else ((), ())
         side = Side(forms, pieces, tuple(range(len(found))))
         return side if all(pieces) else side.select([k for k, x in enumerate(pieces) if x])
@@ -107,7 +109,7 @@ class WordTokenizer:
 
     def _split(self, word: str, lower: bool) -> tuple[str, tuple[int, ...]]:
         """A word's form for comparing strings, and its pieces."""
-        if all(unicodedata.category(character) in _INVISIBLE for character in word):
+        if not word.isalnum() and all(unicodedata.category(x) in _INVISIBLE for x in word):
             return "", ()
         text = word.encode("utf-8", "replace").decode()  # lone surrogates
         text = " ".join(unicodedata.normalize("NFC", text).split())

@@ -18,6 +18,8 @@ from .words import POOLS, WordVectors
 
 _TRAITS = 48
 _FEATURES = 8 + POOLS**2
+# A shorter side counts as this many words, or a batch of short pairs would hold many word vectors.
+_FEWEST = 12
 
 
 class _Sentences(NamedTuple):
@@ -70,10 +72,15 @@ class Instant(GridAligner):
         sizes = self.encoder.sizes
         return sizes.pieces * (1 if sizes.wide or self.training else 32)
 
+    def set_precision(self, precision: str) -> None:
+        super().set_precision(precision)
+        self.words.set_precision(precision)
+
     def forward(self, pairs: Sequence[Pair]) -> Iterator[tuple[list[int], Tensor]]:
         sizes = self.encoder.sizes
         budget = sizes.cells(self.training) * (1 if sizes.wide else 3)
-        for indices in grid_batches([pair.shape for pair in pairs], budget):
+        shapes = [(max(n, _FEWEST), max(m, _FEWEST)) for n, m in (pair.shape for pair in pairs)]
+        for indices in grid_batches(shapes, budget):
             batch = [pairs[index] for index in indices]
             source, target = self._read([x.source for x in batch], [x.target for x in batch])
             rows, columns = (
@@ -153,12 +160,10 @@ class _Block(nn.Module):
     def forward(self, cells: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
         """[B, n, m, channels] cells, from those and the words' [B, n] and [B, m, channels]."""
         planes = cells.permute(0, 3, 1, 2)
-        n, m = planes.shape[2:]
-        # On a CPU, pooling is several times as fast as `amax` over so few channels.
-        by_row, by_column = (
-            cells.amax(axis) if cells.is_cuda else functional.max_pool2d(planes, size).flatten(2).mT
-            for axis, size in ((2, (1, m)), (1, (n, 1)))
-        )
+        # On a CPU, pooling is several times as fast as `amax` along a row of so few channels.
+        row = (1, cells.shape[2])
+        by_row = cells.amax(2) if cells.is_cuda else functional.max_pool2d(planes, row)[..., 0].mT
+        by_column = cells.amax(1)
         rows, columns = rows + self.row_best(by_row), columns + self.column_best(by_column)
         hidden = self.neighbours(planes).permute(0, 2, 3, 1)
         if torch.is_grad_enabled():  # in place, on a view, autograd would copy the whole grid

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..batching import to_device
+from ..encoder.adapters import AdaptedLinear
 
 Pieces = tuple[int, ...]
 
@@ -19,6 +20,14 @@ _PLACES = 4
 _CACHED_WORDS = 98_304
 _WORDS_A_CALL = 256  # Large temporaries of ever-changing sizes fragment the heap.
 _CACHE_LOCK = Lock()
+
+
+class _Slots(dict[Pieces, int]):
+    """Numbers the words in the order in which they are first looked up."""
+
+    def __missing__(self, word: Pieces) -> int:
+        self[word] = slot = len(self)
+        return slot
 
 
 class WordVectors(nn.Module):
@@ -32,17 +41,24 @@ class WordVectors(nn.Module):
         super().__init__()
         self.size = POOLS * width + traits
         self.centre = nn.Parameter(torch.zeros(table_width))
-        self.meaning = nn.Linear(table_width, width, bias=False)
+        self.meaning = AdaptedLinear(nn.Linear(table_width, width, bias=False), rank=0)
         nn.init.orthogonal_(self.meaning.weight)
         self.dropout = nn.Dropout(dropout)
-        self.hidden = nn.Linear(table_width, _HIDDEN)
+        self.hidden = AdaptedLinear(nn.Linear(table_width, _HIDDEN), rank=0)
         self.place = nn.Embedding(2 * _PLACES, _HIDDEN)  # a piece's index, and whether it is last
         nn.init.normal_(self.place.weight, std=0.1)
         self.weights = nn.Linear(_HIDDEN, POOLS)
         self.traits = nn.Linear(_HIDDEN, traits)
-        self._slots: dict[Pieces, int] = {}
+        self._slots = _Slots()
         self._cache = torch.empty(0)
         self.register_load_state_dict_post_hook(lambda module, _: module._slots.clear())
+
+    def set_precision(self, precision: str) -> None:
+        """The number type of the two products with the piece vectors, which are most of the work."""
+        self._slots.clear()
+        for linear in (self.meaning, self.hidden):
+            linear.precision = precision
+            linear.unmerge()
 
     def train(self, mode: bool = True) -> "WordVectors":
         self._slots.clear()
@@ -52,18 +68,20 @@ class WordVectors(nn.Module):
         """[words, size]. Inference keeps recent words' vectors, and computes only the others."""
         device = self.centre.device
         if self.training or torch.is_grad_enabled() or len(words) > _CACHED_WORDS:
-            slots: dict[Pieces, int] = {}
-            rows = numpy.array([slots.setdefault(word, len(slots)) for word in words])
+            slots = _Slots()
+            rows = numpy.array([slots[word] for word in words])
             return self._compute(table, list(slots)).index_select(0, to_device(rows, device))
         with _CACHE_LOCK, torch.inference_mode(False), torch.no_grad():
             slots = self._slots
             if not len(self._cache) or self._cache.device != device:
-                self._cache = torch.zeros(_CACHED_WORDS, self.size, device=device)
+                # NumPy asks for huge pages, which take a quarter of the time to fill.
+                empty = numpy.full((_CACHED_WORDS, self.size), 0, numpy.float32)
+                self._cache = torch.from_numpy(empty).to(device)
                 slots.clear()
             if len(slots) + len(words) > _CACHED_WORDS:
                 slots.clear()
             start = len(slots)
-            rows = numpy.array([slots.setdefault(word, len(slots)) for word in words])
+            rows = numpy.fromiter(map(slots.__getitem__, words), numpy.int64, len(words))
             new = list(islice(reversed(slots), len(slots) - start))[::-1]
             step = _WORDS_A_CALL if device.type == "cpu" else _CACHED_WORDS
             try:
@@ -84,8 +102,9 @@ class WordVectors(nn.Module):
         ids, place, owner = to_device(columns, self.centre.device)
         pieces = table(ids)
         pieces = self.dropout(functional.layer_norm(pieces, pieces.shape[1:]) - self.centre)
-        hidden = functional.gelu(self.hidden(pieces) + self.place(place))
-        meanings = self.weights(hidden).sigmoid()[:, :, None] * self.meaning(pieces)[:, None]
+        meanings, hidden = self.meaning.jointly([self.hidden], pieces)
+        hidden = functional.gelu(hidden + self.place(place))
+        meanings = self.weights(hidden).sigmoid()[:, :, None] * meanings[:, None]
         values = torch.cat([meanings.flatten(1), self.traits(hidden)], 1)
         sums = values.new_zeros(len(words), self.size).index_add_(0, owner, values)
         means, traits = sums.split([meanings[0].numel(), self.traits.out_features], 1)

@@ -22,6 +22,7 @@ from .local import Result, Worker
 
 _CHUNKS_AHEAD_PER_WORKER = 3
 _RESTARTS = 2
+_OBJECTS_A_COLLECTION = 100_000
 _process: dict[str, Any] = {}
 
 
@@ -90,6 +91,7 @@ def _exit_with_parent(lifeline: Any) -> None:
 @functools.cache
 def _worker() -> Worker:
     """Loaded by the first task, not by the initializer, so that an error reaches the parent."""
+    gc.disable()  # Loading makes many objects and no garbage.
     limit_threads(_process["threads"])
     import torch
 
@@ -97,6 +99,8 @@ def _worker() -> Worker:
     device = device_for(settings.device, _process["rank"], torch.cuda.device_count())
     worker = Worker(replace(settings, device=device))
     gc.freeze()  # or each full collection walks through all of torch and spaCy
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    gc.enable()
     return worker
 
 
