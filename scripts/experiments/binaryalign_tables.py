@@ -60,12 +60,13 @@ def zero_shot(preset: str, device: str, every: int) -> None:
     model = load_preset(preset, device, screen_weight=0)
     links = {name: merged_links(model, sets[name]) for name in SETS}
     scores = {x: [micro_scores(links[name][x], sets[name]) for name in SETS] for x in MERGES}
-    model = load_preset(preset, device)
+    model, screen = load_preset(preset, device), load_preset(preset, device, doubt=0.5)
     print_row("Table 1, AER", *SETS, "Mean", header=True)
     for label, errors in {
         "The paper": TABLE_1,
         "The paper's procedure": [100 * x.aer for x in scores["average"]],
         "The preset": [error_rate(model, sets[name]) for name in SETS],
+        "Its screen alone": [error_rate(screen, sets[name]) for name in SETS],
     }.items():
         print_row(label, *errors, mean(errors))
     print_row("Table 5, F1", *SETS, header=True)
@@ -88,28 +89,26 @@ def supervised(
     names: list[str],
     part: str,
     learning_rate: float,
-    most: int,
+    counts: range,
 ) -> None:
-    """ro-en trains on its first 150 pairs and tests on the rest. HELFI has files for each."""
+    """ro-en trains on its first 150 pairs and tests on all the rest. HELFI has files for each."""
     roen = gold.classic()["roen"]
-    train, test = (
-        gold.helfi("train") | {"roen": roen[:150]},
-        gold.helfi(part) | {"roen": roen[150:]},
-    )
-    print_row("Set", "Gold pairs", "The preset", "The paper's procedure", "The paper", header=True)
+    train = gold.helfi("train") | {"roen": roen[:150]}
+    test = {name: x[::every] for name, x in gold.helfi(part).items()} | {"roen": roen[150:]}
+    print_row("Set", "Gold pairs", "The preset", "Its screen alone", "The paper", header=True)
     for name in names:
         for count, reported in TABLES_2_3[name].items():
-            if count > most:
+            if count not in counts:
                 continue
             torch.manual_seed(0)
-            model: Any = load_preset(preset, device, marked_words=16)
+            model: Any = load_preset(preset, device)
             if count:
-                chosen, steps = Random(0).sample(train[name], count), min(100 + 2 * count, 900)
+                chosen, steps = Random(0).sample(train[name], count), min(2 * count + 16, 140)
                 rates = {"learning_rate": learning_rate, "encoder_rate": 0.5}
-                list(fit(model, chosen, steps=steps, batch_size=8, warmup_steps=10, **rates))
-            errors = [error_rate(model, test[name][::every])]
-            model.screen_weight = 0
-            print_row(name, count, *errors, error_rate(model, test[name][::every]), reported)
+                list(fit(model, chosen, steps=steps, batch_size=8, warmup_steps=5, **rates))
+            error = error_rate(model, test[name])
+            model.doubt = 0.5
+            print_row(name, count, error, error_rate(model, test[name]), reported)
 
 
 def main(
@@ -120,13 +119,15 @@ def main(
     sets: str = ",".join(TABLES_2_3),
     part: str = "test",
     learning_rate: float = 0.001,
+    fewest_pairs: int = 0,
     most_pairs: int = 10_000,
 ) -> None:
     """TABLES is zero-shot (Tables 1, 5 and 6) or supervised (2 and 3). --every N takes a sample."""
     if tables == "zero-shot":
         zero_shot(preset, device, every)
     elif tables == "supervised":
-        supervised(preset, device, every, sets.split(","), part, learning_rate, most_pairs)
+        counts = range(fewest_pairs, most_pairs + 1)
+        supervised(preset, device, every, sets.split(","), part, learning_rate, counts)
     else:
         raise ValueError(f"The tables are zero-shot or supervised, not {tables!r}.")
 

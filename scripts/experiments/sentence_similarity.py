@@ -1,6 +1,6 @@
 """Section 6.2 of Lan, Jiang and Xu (2021): a sentence-pair model with alignment features.
 
-A cross-encoder is fine-tuned on the STS Benchmark. Its last layer reads the first token's vector,
+A cross-encoder is fine-tuned on the STS Benchmark. Its last layer reads the mean of its vectors,
 with or without the semi-CRF's features beside it.
 """
 
@@ -15,14 +15,16 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_wordalign.nn.aligner import Aligner
-from spacy_wordalign.nn.runner import align, path_log_probabilities
+from spacy_wordalign.nn.devices import find_device
+from spacy_wordalign.nn.encoder.precision import supports
+from spacy_wordalign.nn.runner import path_log_probabilities
 from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
 from ..corpora.fetch import fetch
 from .fitting import print_row
 
-_BATCH = 32
+_BATCH, _BATCHES_SORTED = 32, 20
 
 
 class Split(NamedTuple):
@@ -32,17 +34,11 @@ class Split(NamedTuple):
 
 
 def alignment_features(aligner: Aligner, sentences: list[tuple[str, str]]) -> Tensor:
-    """[pairs, 5]: log p(a|s,t) a word and the share of linked words, each way, and the score."""
+    """[pairs, 4]: log p(a|s,t) of the best alignment each way, in all and for each word."""
     words = [[re.findall(r"\w+|[^\w\s]", text) for text in pair] for pair in sentences]
-    texts = [(source, target) for source, target in words]
-    rows = []
-    for (source, target), (there, back), links in zip(
-        texts, path_log_probabilities(aligner, texts), align(aligner, texts), strict=True
-    ):
-        n, m = max(len(source), 1), max(len(target), 1)
-        linked = 1 - len(links.unaligned_source) / n, 1 - len(links.unaligned_target) / m
-        rows.append([there / n, back / m, *linked, links.score])
-    return torch.tensor(rows)
+    totals = torch.tensor(path_log_probabilities(aligner, [(a, b) for a, b in words]))
+    lengths = torch.tensor([list(map(len, pair)) for pair in words]).clamp(min=1)
+    return torch.cat([totals, totals / lengths], 1)
 
 
 def read_split(path: Path, aligner: Aligner) -> Split:
@@ -51,6 +47,14 @@ def read_split(path: Path, aligner: Aligner) -> Split:
     sentences = [(first, second) for first, second, _ in rows]
     similarities = torch.tensor([float(row[2]) for row in rows])
     return Split(sentences, alignment_features(aligner, sentences), similarities)
+
+
+def _batches(split: Split) -> list[Tensor]:
+    """Indices of pairs of like length, in random order."""
+    lengths = torch.tensor([len(first) + len(second) for first, second in split.sentences])
+    pools = torch.randperm(len(lengths)).split(_BATCH * _BATCHES_SORTED)
+    batches = [x for pool in pools for x in pool[lengths[pool].argsort()].split(_BATCH)]
+    return [batches[k] for k in torch.randperm(len(batches)).tolist()]
 
 
 def fine_tune(
@@ -65,19 +69,22 @@ def fine_tune(
     """Pearson's r, in percent, on each of `tests`."""
     tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder)
     head = nn.Linear(model.config.hidden_size + train.features.shape[1], 1)
+    model.get_input_embeddings().requires_grad_(False)
     model, head = model.to(device).train(), head.to(device)
     centre, spread = train.features.mean(0), train.features.std(0) + 1e-6
 
     def predict(split: Split, indices: Tensor) -> Tensor:
         first, second = zip(*(split.sentences[k] for k in indices.tolist()), strict=True)
         inputs = tokenizer(list(first), list(second), padding=True, return_tensors="pt").to(device)
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
-            vectors = model(**inputs).last_hidden_state[:, 0].float()
+        with torch.autocast(device.type, torch.bfloat16, enabled=supports("bfloat16", device)):
+            states = model(**inputs).last_hidden_state.float()
+        real = inputs["attention_mask"][..., None]
+        vectors = (states * real).sum(1) / real.sum(1)
         extra = (split.features[indices] - centre) / spread * features
         return head(torch.cat([vectors, extra.to(device)], 1))[:, 0] + train.similarities.mean()
 
-    order = [x for _ in range(epochs) for x in torch.randperm(len(train.sentences)).split(_BATCH)]
-    groups = [{"params": model.parameters(), "lr": 3e-5}, {"params": head.parameters(), "lr": 1e-3}]
+    order = [indices for _ in range(epochs) for indices in _batches(train)]
+    groups = [{"params": model.parameters(), "lr": 1e-4}, {"params": head.parameters(), "lr": 3e-3}]
     adam = torch.optim.AdamW(groups, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         adam, lambda step: min((step + 1) / (0.1 * len(order)), 1 - step / len(order))
@@ -94,21 +101,23 @@ def fine_tune(
     results = []
     with torch.no_grad():
         for split in tests:
-            parts = torch.arange(len(split.sentences)).split(4 * _BATCH)
+            parts = _batches(split)
             found = torch.cat([predict(split, indices) for indices in parts])
-            results.append(100 * correlation(found.tolist(), split.similarities.tolist()))
+            wanted = split.similarities[torch.cat(parts)]
+            results.append(100 * correlation(found.tolist(), wanted.tolist()))
     return results
 
 
 def main(
-    encoder: str = "FacebookAI/roberta-base",
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     preset: str = "semicrf",
-    epochs: int = 3,
-    seeds: int = 3,
+    epochs: int = 1,
+    seeds: int = 1,
     device: str = "auto",
 ) -> None:
     """Print Pearson's r on dev and test: the mean and standard deviation over the seeds."""
-    aligner, folder = load_preset(preset, device), fetch("stsb")
+    precision = "bfloat16" if supports("bfloat16", find_device(device)) else "auto"
+    aligner, folder = load_preset(preset, device, precision), fetch("stsb")
     train, *tests = (
         read_split(folder / f"stsb-en-{x}.csv", aligner) for x in ("train", "dev", "test")
     )
@@ -122,7 +131,8 @@ def main(
                 fine_tune(encoder, train, tests, features=features, epochs=epochs, device=where)
             )
         cells = (
-            f"{mean(x):.2f} ± {stdev(x) if seeds > 1 else 0:.2f}" for x in zip(*runs, strict=True)
+            f"{mean(x):.2f}" + (f" ± {stdev(x):.2f}" if seeds > 1 else "")
+            for x in zip(*runs, strict=True)
         )
         print_row("With the features" if features else "Without", *cells)
 

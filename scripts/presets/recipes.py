@@ -79,5 +79,6 @@ def screened(marker: Blueprint, screen: Blueprint, **settings: float) -> Bluepri
     lower = {key: getattr(screen.encoder, key) for key in ("layers", "rank", "tuned_layers")}
     architecture = "binaryalign-screened"
     defaults = {x.name: x.default for x in setting_parameters(architecture)}
-    chosen = defaults | {"screen": lower | screen.settings} | settings
+    kept = {key: marker.settings[key] for key in ("marked_words", "marked_share")}
+    chosen = defaults | kept | {"screen": lower | screen.settings} | settings
     return replace(marker, architecture=architecture, settings=chosen)

@@ -8,27 +8,35 @@ import torch
 from numpy.typing import NDArray
 
 from spacy_wordalign.nn.binaryalign.screened import combine, words_to_mark
-from spacy_wordalign.nn.inference import batches
 from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
 from ..experiments.fitting import print_row
 from .dev import Predictions, dev_sets, error_rates
+from .examples import save
 
 Scored = dict[str, list[tuple[NDArray, NDArray, NDArray]]]
 """For each dev pair: the screen's logits, both directions' marked probabilities, and the gold."""
 
+_DOUBTS = (0.1, 0.2, 0.3)
+_WEIGHTS = (0.2, 0.35, 0.5, 0.65)
+
+
+def _ever_marked(logits: NDArray) -> tuple[list[int], list[int]]:
+    rows, columns = zip(*(words_to_mark(logits, x, "average") for x in _DOUBTS), strict=True)
+    return sorted(set().union(*rows)), sorted(set().union(*columns))
+
 
 @torch.no_grad()
-def score_everything(model: Any, corpus: Path) -> Scored:
+def score(model: Any, corpus: Path, every: int) -> Scored:
+    """Mark each word that any of the settings would."""
     scored: Scored = {}
-    for name, examples in dev_sets(corpus).items():
-        pairs, golds = zip(*(x.encode(model.encoder.tokenizer) for x in examples), strict=True)
-        for indices in batches(model, pairs):
-            batch = [pairs[index] for index in indices]
-            marked = map(numpy.stack, model.directions(batch))
-            parts = model.screen.logits(batch), marked, (golds[index] for index in indices)
-            scored.setdefault(name, []).extend(zip(*parts, strict=True))
+    for name, examples in dev_sets(corpus, every).items():
+        for example in examples:
+            pair, gold = example.encode(model.encoder.tokenizer)
+            (logits,) = model.screen.logits([pair])
+            (marked,) = model.mark([pair], [_ever_marked(logits)])
+            scored.setdefault(name, []).append((logits, marked, gold))
     return scored
 
 
@@ -49,16 +57,19 @@ def simulate(scored: Scored, doubt: float, weight: float) -> tuple[Predictions, 
     return predictions, marked_words / words
 
 
-def main(corpus: Path, preset: str, device: str = "auto") -> None:
-    """Print the dev AER of each setting. A doubt of 0.5 is the screen alone."""
-    scored = score_everything(load_preset(preset, device, screen_weight=0), corpus)
+def main(
+    corpus: Path, preset: str, device: str = "auto", every: int = 1, keep: Path | None = None
+) -> None:
+    """Print the dev AER of each setting. A doubt of 0.5 is the screen alone.
+
+    --every N takes every Nth dev pair, and --keep names a file for the two models' scores.
+    """
+    scored = score(load_preset(preset, device), corpus, every)
+    if keep:
+        save(keep, scored)
     suites = [*dict.fromkeys(name.split("/")[0] for name in scored), "mean"]
     print_row("Doubt", "Screen's weight", "Words marked (%)", *suites, header=True)
-    settings = [(0.5, 1.0), (0.0, 0.0)]
-    settings += [
-        (doubt, weight) for doubt in (0, 0.1, 0.2, 0.3) for weight in (0.2, 0.35, 0.5, 0.65)
-    ]
-    for doubt, weight in settings:
+    for doubt, weight in [(0.5, 1.0), *((x, y) for x in _DOUBTS for y in _WEIGHTS)]:
         predictions, share = simulate(scored, doubt, weight)
         errors = (f"{x:.2f}" for x in error_rates(predictions).values())
         print_row(str(doubt), str(weight), 100 * share, *errors)

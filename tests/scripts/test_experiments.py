@@ -40,11 +40,11 @@ def test_alignment_features_help_a_sentence_pair_model(encoder, tmp_path):
     rows = [(" ".join(rng.sample(WORDS, k % 5 + 1)), "a car", k % 5) for k in range(64)]
     file.write_text("".join(f"{a},{b},{score}\n" for a, b, score in rows))
     split = sentence_similarity.read_split(file, aligner)
-    assert split.features.shape == (64, 5)
-    assert (split.features[:, :2] <= 0).all()
+    assert split.features.shape == (64, 4)
+    assert (split.features <= 0).all()
     # Only the features now tell the pairs apart, so the model without them can learn nothing.
     wanted = torch.rand(64, generator=torch.Generator().manual_seed(0))
-    split = split._replace(features=wanted[:, None].expand(-1, 5), similarities=wanted)
+    split = split._replace(features=wanted[:, None].expand(-1, 4), similarities=wanted)
     scores = []
     for features in (False, True):
         torch.manual_seed(1)

@@ -13,6 +13,9 @@ from ..pairs import Pair
 from .markers import Marked
 from .model import BinaryAlign
 
+Words = tuple[list[int], list[int]]
+"""Some source words and some target words."""
+
 _SMALLEST = 1e-6
 
 
@@ -82,20 +85,25 @@ class ScreenedBinaryAlign(BinaryAlign):
         self, pairs: Sequence[Pair], screened: Sequence[NDArray]
     ) -> list[tuple[NDArray, NDArray]]:
         """Both directions' probabilities, given the screen's [n, m] logits for each pair."""
+        chosen = [words_to_mark(logits, self.doubt or 0.0, self.merge) for logits in screened]
+        marked = self.mark(pairs, chosen)
+        return [combine(*both, self.screen_weight) for both in zip(screened, marked, strict=True)]
+
+    def mark(self, pairs: Sequence[Pair], chosen: Sequence[Words]) -> list[NDArray]:
+        """[2, n, m] probabilities with the chosen source and target words marked; else NaN."""
         marked = [numpy.full((2, *pair.shape), numpy.nan, numpy.float32) for pair in pairs]
         copies, rows = [], []
-        for pair, logits, (forward, reverse) in zip(pairs, screened, marked, strict=True):
+        for pair, both, (forward, reverse) in zip(pairs, chosen, marked, strict=True):
             sides = (pair, Pair(pair.target, pair.source))
-            chosen = words_to_mark(logits, self.doubt or 0.0, self.merge)
-            for side, grid, words in zip(sides, (forward, reverse.T), chosen, strict=True):
+            for side, grid, words in zip(sides, (forward, reverse.T), both, strict=True):
                 copies += [Marked(side, word) for word in words]
                 rows += [grid[word] for word in words]
         for row, found in zip(rows, self.marked_rows(copies), strict=True):
             row[:] = found
-        return [combine(*both, self.screen_weight) for both in zip(screened, marked, strict=True)]
+        return marked
 
 
-def words_to_mark(logits: NDArray, doubt: float, merge: str) -> tuple[list[int], list[int]]:
+def words_to_mark(logits: NDArray, doubt: float, merge: str) -> Words:
     """Few source and target words that, between them, have a part in every doubtful word pair."""
     uncertainty = sigmoid(-abs(logits))
     uncertainty = numpy.where(uncertainty > doubt, uncertainty, 0) if doubt else uncertainty + 1

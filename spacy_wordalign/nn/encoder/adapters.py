@@ -42,7 +42,7 @@ class AdaptedLinear(nn.Module):
         self._frozen = None
 
     def train(self, mode: bool = True) -> "AdaptedLinear":
-        if mode and not self.training:
+        if mode != self.training:
             self.unmerge()
         return super().train(mode)
 

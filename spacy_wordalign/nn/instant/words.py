@@ -54,7 +54,7 @@ class WordVectors(nn.Module):
         self.register_load_state_dict_post_hook(lambda module, _: module._slots.clear())
 
     def set_precision(self, precision: str) -> None:
-        """The number type of the two products with the piece vectors, which are most of the work."""
+        """The number type of the products with the piece vectors, which are most of the work."""
         self._slots.clear()
         for linear in (self.meaning, self.hidden):
             linear.precision = precision
