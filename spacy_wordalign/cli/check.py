@@ -24,7 +24,7 @@ def check(
     output: opt.Output = "-",
     format: Annotated[
         str | None,
-        Option("--output-format", "--format", "--to", "-f", help="text, jsonl or html."),
+        Option(*opt.OUTPUT_FORMAT_FLAGS, help="text, jsonl or html."),
     ] = None,
     kinds: Annotated[
         str, Option("--kinds", help="The findings to report, with commas between.")

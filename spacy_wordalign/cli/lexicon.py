@@ -28,7 +28,7 @@ def lexicon(
     output: opt.Output = "-",
     format: Annotated[
         str | None,
-        Option("--output-format", "--format", "--to", "-f", help="csv (default), tsv or jsonl."),
+        Option(*opt.OUTPUT_FORMAT_FLAGS, help="csv (default), tsv or jsonl."),
     ] = None,
     terms: Annotated[
         bool,

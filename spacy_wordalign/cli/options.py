@@ -49,13 +49,11 @@ InputFormat = Annotated[
     str | None,
     Option("--input-format", "--from", help=f"{', '.join(READABLE)}. Guessed if left out."),
 ]
+OUTPUT_FORMAT_FLAGS = ("--output-format", "--format", "--to", "-f")
 OutputFormat = Annotated[
     str | None,
     Option(
-        "--output-format",
-        "--format",
-        "--to",
-        "-f",
+        *OUTPUT_FORMAT_FLAGS,
         help=f"{', '.join(WRITABLE)}. By default, the output's extension.",
     ),
 ]

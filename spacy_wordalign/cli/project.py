@@ -40,10 +40,7 @@ def project(
     format: Annotated[
         str | None,
         Option(
-            "--output-format",
-            "--format",
-            "--to",
-            "-f",
+            *opt.OUTPUT_FORMAT_FLAGS,
             help=f"{', '.join(FORMATS)}. By default, the output's extension.",
         ),
     ] = None,

@@ -24,10 +24,7 @@ def sentences(
     format: Annotated[
         str | None,
         Option(
-            "--output-format",
-            "--format",
-            "--to",
-            "-f",
+            *opt.OUTPUT_FORMAT_FLAGS,
             help="tsv, tmx or jsonl. By default, the output's extension, or else tsv.",
         ),
     ] = None,

@@ -32,7 +32,7 @@ def show(
     view: Annotated[str, Option("--view", help="links, matrix, gold or edits.")] = "links",
     format: Annotated[
         str | None,
-        Option("--output-format", "--format", "--to", "-f", help="html (default) or svg."),
+        Option(*opt.OUTPUT_FORMAT_FLAGS, help="html (default) or svg."),
     ] = None,
     start: Annotated[int, Option("--start", min=1, help="The first pair to draw, from 1.")] = 1,
     limit: Annotated[
