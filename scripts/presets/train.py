@@ -15,21 +15,18 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from spacy_wordalign.formats.sink import replacing
 from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.devices import find_device
-from spacy_wordalign.nn.optimizer import Stepper
 from spacy_wordalign.nn.pairs import Pair
 from spacy_wordalign.training.command import run
 
 from . import dev
 from .augment import augment
 from .examples import Example, load, save
-from .guidance import Guidance
 from .recipes import Recipe, build
+from .updates import Batch, Updater
 
 _BATCHES_SORTED = 12
 _MAX_WORDS, _MAX_PIECES = 96, 300
 _CHECKPOINTS = 20
-# BinaryAlign's training aids fade out over this last share of a run, which ends as inference runs.
-_FADING = 0.3
 
 
 class Stream(IterableDataset):
@@ -46,9 +43,12 @@ class Stream(IterableDataset):
         for pair in (pair for pairs in self.sets for pair in pairs):
             self.by_languages[pair.languages].append(pair)
 
-    def __iter__(self) -> Iterator[list[tuple[Pair, NDArray]]]:
+    def __iter__(self) -> Iterator[Batch]:
         worker = get_worker_info()
-        random = Random(f"{self.seed} {worker and worker.id}")
+        return self.batches(f"{self.seed} {worker and worker.id}")
+
+    def batches(self, seed: int | str) -> Iterator[Batch]:
+        random = Random(seed)
         while True:
             drawn = [self._draw(random) for _ in range(_BATCHES_SORTED * self.size)]
             drawn.sort(key=lambda x: max(x[0].shape) * random.uniform(1, 1.2))
@@ -85,11 +85,13 @@ def main(
     workers: int = 0,
     minutes: float = 0.0,
     start_from: Path | None = None,
+    assistants: int = 0,
 ) -> None:
     """Write the best weights to OUTPUT/weights.safetensors, and their dev predictions beside them.
 
     A stopped run resumes from OUTPUT/checkpoint.pt. --minutes fits the schedule into that time,
-    in place of the config's steps. --workers is the number of processes that augment pairs.
+    in place of the config's steps. --workers is the number of processes that augment pairs, and
+    --assistants the number that train beside this one on a CPU.
     """
     torch.manual_seed(0)
     output.mkdir(parents=True, exist_ok=True)
@@ -98,43 +100,33 @@ def main(
     model = build(recipe.blueprint, start_from, str(find_device(device)))
     if model.encoder.sizes.wide:
         model.batch_pieces = 4 * model.encoder.sizes.pieces  # so that a step is one call
-    stepper = Stepper(model, recipe.blueprint.encoder.relative_rate)
-    step, done, best = 0, 0.0, float("inf")
+    updater, step, done, best = Updater(model, recipe), 0, 0.0, float("inf")
+    adam = updater.stepper.adam
     if checkpoint.exists():
         weights, state, step, done, best = torch.load(checkpoint, model.encoder.device)
         model.load_state_dict(weights, strict=False)
-        stepper.adam.load_state_dict(state)
+        adam.load_state_dict(state)
+        torch.manual_seed(step)
+    updater.steps.fill_(step)
     sets = dev.dev_sets(corpus, recipe.dev_every)
     stream = Stream(recipe, corpus, model, seed=step)
+    batches = iter(DataLoader(stream, batch_size=None, num_workers=workers, collate_fn=list))
     parts = max(recipe.steps // recipe.evaluate_every, 1)
-    guidance = Guidance(model, recipe.guided_heads) if recipe.guided_heads else None
-    losses, started = [], time.monotonic() - 60 * minutes * done
-    model.train()
-    for batch in DataLoader(stream, batch_size=None, num_workers=workers, collate_fn=list):
-        pairs = [pair._replace(gold=torch.from_numpy(grid)) for pair, grid in batch]
-        if guidance:
-            guidance.strength = min((1 - done) / _FADING, 1)
-            model.marked_share = guidance.strength * recipe.blueprint.settings["marked_share"]
-        losses.append(model.backpropagate(pairs) / len(pairs))
-        step += 1
-        stepper.step(recipe.learning_rate * min(step / recipe.warmup_steps, 1 - done))
-        before = done
-        done = min(
-            (time.monotonic() - started) / 60 / minutes if minutes else step / recipe.steps, 1
-        )
-        evaluates, saves = (int(done * x) > int(before * x) for x in (parts, _CHECKPOINTS))
-        if not evaluates and not saves:
-            continue
-        paused = time.monotonic()
+    while done < 1:
+        losses, started, evaluates, saves = [], time.monotonic() - 60 * minutes * done, False, False
+        model.train()
+        with updater.assisted(assistants, stream.batches):
+            while not evaluates and not saves:
+                updater.done.fill_(done)
+                losses.append(updater.update(next(batches)))
+                step, before, elapsed = int(updater.steps), done, time.monotonic() - started
+                done = min(elapsed / 60 / minutes if minutes else step / recipe.steps, 1)
+                evaluates, saves = (int(done * x) > int(before * x) for x in (parts, _CHECKPOINTS))
         print(f"{output.name}, step {step}: loss {numpy.mean(losses):.2f}", flush=True)
         if evaluates:
             best = _keep_if_best(model, sets, best, output)
-        if done == 1:
-            break
         with replacing(checkpoint) as draft:
-            torch.save((model.preset_state(), stepper.adam.state_dict(), step, done, best), draft)
-        losses, started = [], started + time.monotonic() - paused
-        model.train()
+            torch.save((model.preset_state(), adam.state_dict(), step, done, best), draft)
     checkpoint.unlink(missing_ok=True)
 
 
