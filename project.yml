@@ -41,7 +41,7 @@ vars:
   device: "auto"
   workers: 1
   # A preset of the architecture BinaryAlign.v2, for its tables, and every how many pairs to take.
-  screened: "training/binaryalign-labse.safetensors"
+  screened: "binaryalign"
   every: 1
 
 workflows:
@@ -51,9 +51,10 @@ workflows:
   # The rest needs a clone of the repository, so `wordalign init` leaves it out.
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
-  presets: [prepare-presets, build-default, build-binaryalign, build-fast, build-instant, build-semicrf]
+  presets:
+    [prepare-presets, build-default, build-binaryalign-labse, build-binaryalign, build-fast, build-instant, build-semicrf]
   preset-default: [prepare-presets, build-default]
-  preset-binaryalign: [build-binaryalign]
+  preset-binaryalign: [build-binaryalign-labse, build-binaryalign]
   preset-fast: [build-fast]
   preset-instant: [build-instant]
   preset-semicrf: [build-semicrf]
@@ -164,16 +165,25 @@ commands:
         python -m scripts.presets.export configs/default.cfg training/default/weights.safetensors
         spacy_wordalign/presets/default.safetensors
 
-  - name: "build-binaryalign"
-    help: "Rebuild the binaryalign preset, on top of default"
+  - name: "build-binaryalign-labse"
+    help: "Train the paper's BinaryAlign, screen it with default, and compare settings on dev"
     script:
       - >-
-        python -m scripts.presets.train configs/binaryalign.cfg corpus/presets training/binaryalign
+        python -m scripts.presets.train configs/binaryalign-baseline.cfg corpus/presets training/binaryalign-labse
         --device ${vars.device} --workers ${vars.workers}
-        --start-from spacy_wordalign/presets/default.safetensors
       - >-
-        python -m scripts.presets.export configs/binaryalign.cfg training/binaryalign/weights.safetensors
-        spacy_wordalign/presets/binaryalign.safetensors
+        python -m scripts.presets.export configs/binaryalign-baseline.cfg training/binaryalign-labse/weights.safetensors
+        training/binaryalign-labse.safetensors --screen default
+      - >-
+        python -m scripts.presets.screening corpus/presets training/binaryalign-labse.safetensors
+        --every 3 --device ${vars.device}
+
+  - name: "build-binaryalign"
+    help: "Write the binaryalign preset, after build-binaryalign-labse"
+    script:
+      - >-
+        python -m scripts.presets.export configs/binaryalign-baseline.cfg training/binaryalign-labse/weights.safetensors
+        spacy_wordalign/presets/binaryalign.safetensors --screen default
 
   - name: "build-fast"
     help: "Rebuild the fast preset, after prepare-presets"
@@ -204,18 +214,6 @@ commands:
       - >-
         python -m scripts.presets.export configs/semicrf.cfg training/semicrf/weights.safetensors
         spacy_wordalign/presets/semicrf.safetensors
-
-  - name: "build-binaryalign-labse"
-    help: "Train the paper's BinaryAlign, screen it with default, and compare settings on dev"
-    script:
-      - >-
-        python -m scripts.presets.train configs/binaryalign-baseline.cfg corpus/presets training/binaryalign-labse
-        --device ${vars.device} --workers ${vars.workers}
-      - >-
-        python -m scripts.presets.export configs/binaryalign-baseline.cfg training/binaryalign-labse/weights.safetensors
-        ${vars.screened} --screen default
-      - >-
-        python -m scripts.presets.screening corpus/presets ${vars.screened} --device ${vars.device}
 
   - name: "binaryalign-zero-shot"
     help: "Print BinaryAlign's Tables 1, 5 and 6"

@@ -17,7 +17,12 @@ SYSTEMS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("preset", help="a preset of the architecture BinaryAlign.v2")
+    parser.add_argument(
+        "preset",
+        nargs="?",
+        default="binaryalign",
+        help="a preset of the architecture BinaryAlign.v2",
+    )
     parser.add_argument("--every", type=int, default=10, help="take every Nth pair of ro-en")
     parser.add_argument("--device", default="cpu")
     args = parser.parse_args()

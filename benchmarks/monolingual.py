@@ -72,7 +72,7 @@ def ablation_rows(model):
     with torch.no_grad():
         directions = [x for batch in minibatch(pairs, 100) for x in model.directions(batch)]
     settings = [(merge, None) for merge in MERGES if merge != "intersect"]
-    settings += [(merge, x) for merge in ("intersection", "average") for x in (0.3, 0.5, 0.7, 0.9)]
+    settings += [(merge, x) for merge in ("intersection", "bidi-avg") for x in (0.5, 0.7, 0.9)]
     for model.merge, model.extend in settings:
         predicted = []
         for pair, both in zip(pairs, directions, strict=True):
