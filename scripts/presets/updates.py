@@ -18,7 +18,7 @@ from .recipes import Recipe
 Batch = list[tuple[Pair, NDArray]]
 
 # BinaryAlign's training aids fade out over this last share of a run, which ends as inference runs.
-_FADING = 0.3
+_FADING = 0.2
 
 
 class Updater:

@@ -65,9 +65,18 @@ def write_preset(
 
 
 def load_weights(model: "Aligner", path: Path, *, partly: bool = False) -> None:
-    """Load a preset into a model. With `partly`, the model may have more weights than it."""
+    """Load a preset into a model. With `partly`, the model may have more weights than it.
+
+    A model with no screen then takes one half of a preset that includes one: the screen if it has
+    a OnePass head itself, and otherwise the marked model.
+    """
+    includes = json.loads(_metadata(path).get("includes", "{}"))
+    if partly and "screen." in includes and not hasattr(model, "screen"):
+        screen = includes.pop("screen.")
+        if getattr(model, "head", None) is not None:
+            return load_weights(model, preset_path(screen), partly=True)
     _check_encoder(model, path)
-    weights = _included_weights(json.loads(_metadata(path).get("includes", "{}"))) | load_file(path)
+    weights = _included_weights(includes) | load_file(path)
     shapes = {name: x.shape for name, x in model.preset_state().items()}
     misfits = [name for name, x in weights.items() if shapes.get(name) != x.shape]
     misfits += [] if partly else shapes.keys() - weights.keys()

@@ -121,6 +121,14 @@ def test_a_preset_can_include_another(saved, tmp_path):
     assert not any(name.startswith("screen.") for name in load_file(path))
     _, aligner = add(preset=str(path))
     assert scores(aligner) == pytest.approx(scores(original), abs=1e-3)
+    first = model | {"@architectures": "spacy-wordalign.BinaryAlign.v1"}
+    for half, whole in [
+        (first, add(preset=str(path), overrides={"screen_weight": 0})[1]),
+        (model | {"@architectures": "spacy-wordalign.OnePass.v1"}, add(preset=str(screen))[1]),
+    ]:
+        _, started = add(model=half)
+        started.initialize(start_from=str(path))
+        assert scores(started) == pytest.approx(scores(whole), abs=1e-3)
     aligner.save_preset(path)
     screen.unlink()
     assert scores(add(preset=str(path))[1]) == pytest.approx(scores(original), abs=1e-3)
