@@ -12,11 +12,16 @@ from spacy_wordalign.metrics import Breakdown
 from spacy_wordalign.metrics.breakdown import KINDS
 from spacy_wordalign.nn.inference import batches
 from spacy_wordalign.nn.pairs import Pair
+from spacy_wordalign.presets import preset_path, read_blueprint
 from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
 from ..corpora import gold
-from .fitting import error_rate, fit, gold_of, micro_scores, print_row
+from ..presets.augment import augment
+from ..presets.examples import Example
+from ..presets.recipes import Recipe
+from ..presets.updates import Updater
+from .fitting import error_rate, gold_of, micro_scores, print_row
 
 SETS = ("deen", "roen", "enfr", "zhen", "jaen")
 MERGES = ("forward", "reverse", "intersection", "union", "bidi-avg", "average")
@@ -33,6 +38,9 @@ TABLES_2_3 = {
     "fi-grc": {0: 24.3, 32: 10.8, 400: 6.2},
     "fi-he": {0: 40.4, 32: 16.9, 1780: 7.2},
 }
+# The steps and the peak learning rate of fine-tuning, as chosen on HELFI dev.
+SCREEN_SCHEDULE, MARKER_SCHEDULE = (200, 0.002), (60, 0.001)
+_BATCH, _MARKED_SHARE = 8, 0.3
 
 
 def merged_links(model: Any, records: list[Record]) -> dict[str, list[WordAlignment]]:
@@ -82,14 +90,27 @@ def zero_shot(preset: str, device: str, every: int) -> None:
         print_row(kind, *(f"{x:.1f} ({y})" for x, y in zip(shares, TABLE_6[kind], strict=True)))
 
 
+def fine_tune(preset: str, device: str, records: list[Record]) -> Any:
+    """The screen and the marked model train apart, on pairs augmented as for the presets."""
+    torch.manual_seed(0)
+    model: Any = load_preset(preset, device)
+    blueprint, random = read_blueprint(preset_path(preset)), Random(0)
+    examples = [Example.from_record(record, ("", "")) for record in records]
+    weight, model.screen_weight = model.screen_weight, 0
+    model.marked_words, model.marked_share = 1, _MARKED_SHARE
+    for part, (steps, rate) in ((model.screen, SCREEN_SCHEDULE), (model, MARKER_SCHEDULE)):
+        updater = Updater(part.train(), Recipe(blueprint, steps, steps, _BATCH, rate, 5, {}, {}))
+        for step in range(steps):
+            drawn = (augment(*random.choices(examples, k=2), random) for _ in range(_BATCH))
+            batch = (x.encode(model.encoder.tokenizer) for x in drawn)
+            updater.done.fill_(step / steps)
+            updater.update([(x, y.astype("float32")) for x, y in batch if y.size and part.fits(x)])
+    model.screen_weight = weight
+    return model
+
+
 def supervised(
-    preset: str,
-    device: str,
-    every: int,
-    names: list[str],
-    part: str,
-    learning_rate: float,
-    counts: range,
+    preset: str, device: str, every: int, names: list[str], part: str, counts: range
 ) -> None:
     """ro-en trains on its first 150 pairs and tests on all the rest. HELFI has files for each."""
     roen = gold.classic()["roen"]
@@ -100,12 +121,8 @@ def supervised(
         for count, reported in TABLES_2_3[name].items():
             if count not in counts:
                 continue
-            torch.manual_seed(0)
-            model: Any = load_preset(preset, device)
-            if count:
-                chosen, steps = Random(0).sample(train[name], count), min(2 * count + 16, 140)
-                rates = {"learning_rate": learning_rate, "encoder_rate": 0.5}
-                list(fit(model, chosen, steps=steps, batch_size=8, warmup_steps=5, **rates))
+            chosen = Random(0).sample(train[name], count)
+            model: Any = fine_tune(preset, device, chosen) if count else load_preset(preset, device)
             error = error_rate(model, test[name])
             model.doubt = 0.5
             print_row(name, count, error, error_rate(model, test[name]), reported)
@@ -118,7 +135,6 @@ def main(
     every: int = 1,
     sets: str = ",".join(TABLES_2_3),
     part: str = "test",
-    learning_rate: float = 0.001,
     fewest_pairs: int = 0,
     most_pairs: int = 10_000,
 ) -> None:
@@ -127,7 +143,7 @@ def main(
         zero_shot(preset, device, every)
     elif tables == "supervised":
         counts = range(fewest_pairs, most_pairs + 1)
-        supervised(preset, device, every, sets.split(","), part, learning_rate, counts)
+        supervised(preset, device, every, sets.split(","), part, counts)
     else:
         raise ValueError(f"The tables are zero-shot or supervised, not {tables!r}.")
 

@@ -23,7 +23,8 @@ VARIANTS: dict[str, tuple[dict[str, Any], str, str]] = {
     "control": ({}, "", ""),
     "no-word-features": ({"word_features": False, "extend": None}, "92.0, 21.8", "92.4, 23.3"),
     "no-transitions": ({"transitions": False}, "91.9, 21.3", ""),
-    "neural-crf": ({"max_span": 1, "extend": None}, "", "90.8, 16.9"),
+    # With D = 1, an intersection could only link words one to one.
+    "neural-crf": ({"max_span": 1, "extend": None, "merge": "bidi-avg"}, "", "90.8, 16.9"),
 }
 
 

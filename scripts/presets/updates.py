@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 
 from spacy_wordalign.nn.aligner import Aligner
+from spacy_wordalign.nn.binaryalign.model import BinaryAlign
 from spacy_wordalign.nn.optimizer import Stepper
 from spacy_wordalign.nn.pairs import Pair
 
@@ -28,15 +29,18 @@ class Updater:
         self.model, self.recipe = model, recipe
         self.stepper = Stepper(model, recipe.blueprint.encoder.relative_rate)
         self.guidance = Guidance(model, recipe.guided_heads) if recipe.guided_heads else None
+        self._marked_share = getattr(model, "marked_share", 0.0)
         self.steps = torch.zeros((), dtype=torch.int64)
         self.done = torch.zeros((), dtype=torch.float64)
 
     def update(self, batch: Batch) -> float:
         """Take a step, and return the mean loss of its pairs."""
         recipe, left = self.recipe, 1 - float(self.done)
+        strength = min(left / _FADING, 1)
         if self.guidance:
-            self.guidance.strength = strength = min(left / _FADING, 1)
-            self.model.marked_share = strength * recipe.blueprint.settings["marked_share"]
+            self.guidance.strength = strength
+        if isinstance(self.model, BinaryAlign):
+            self.model.marked_share = strength * self._marked_share
         pairs = [pair._replace(gold=torch.from_numpy(grid)) for pair, grid in batch]
         loss = self.model.backpropagate(pairs) / len(pairs)
         self.steps += 1

@@ -1,8 +1,8 @@
 """Which aligner to load, as plain values that can be sent to another process."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +47,9 @@ class AlignerSettings:
     @property
     def is_instant(self) -> bool:
         """Whether the preset is `instant`, or a file that was trained or adapted from it."""
-        if not (self.preset and self.preset.endswith(".safetensors") and isfile(self.preset)):
+        if not (
+            self.preset and self.preset.endswith(".safetensors") and os.path.isfile(self.preset)
+        ):
             return self.preset == "instant"
         from ..presets import read_blueprint
 
@@ -87,16 +89,14 @@ class AlignerSettings:
 
     def load(self, *, threads: int | None = None) -> "WordAligner":
         """The component, with its weights loaded. `threads` limits this whole process."""
-        if threads:
-            limit_threads(threads)
+        _limit_process(threads)
         aligner: Any = self.load_pipeline().components[0][1]
         aligner.load()
         return aligner
 
     def load_without_spacy(self, *, threads: int | None = None) -> tuple["Aligner", "Blueprint"]:
         """The preset's model on the CPU. Importing spaCy takes as long as thousands of pairs."""
-        if threads:
-            limit_threads(threads)
+        _limit_process(threads)
         from ..presets import preset_path, read_blueprint
         from ..presets.loading import build, place
 
@@ -105,6 +105,14 @@ class AlignerSettings:
         model = place(build(blueprint, path), blueprint, "cpu", self.precision or "auto")
         model.batch_pieces = self.batch_pieces
         return model, blueprint
+
+
+def _limit_process(threads: int | None) -> None:
+    # oneDNN keeps a kernel for each of the last 1,024 shapes. Few shapes recur after their batch,
+    # and the kernels pin freed memory between them, so the heap would grow by hundreds of MB.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+    if threads:
+        limit_threads(threads)
 
 
 def _components(pipeline: str) -> tuple[str, list[str]]:
