@@ -101,7 +101,10 @@ def fine_tune(preset: str, device: str, records: list[Record]) -> Any:
     for part, (steps, rate) in ((model.screen, SCREEN_SCHEDULE), (model, MARKER_SCHEDULE)):
         updater = Updater(part.train(), Recipe(blueprint, steps, steps, _BATCH, rate, 5, {}, {}))
         for step in range(steps):
-            drawn = (augment(*random.choices(examples, k=2), random) for _ in range(_BATCH))
+            drawn = (
+                augment(x, random.choice(examples), random)
+                for x in random.choices(examples, k=_BATCH)
+            )
             batch = (x.encode(model.encoder.tokenizer) for x in drawn)
             updater.done.fill_(step / steps)
             updater.update([(x, y.astype("float32")) for x, y in batch if y.size and part.fits(x)])

@@ -29,11 +29,14 @@ def test_hover_and_focus_light_a_word_and_its_partner(aligned, browser, show, fo
     words = show(aligned("red car", "voiture rouge", "0-1 1-0"), format=format)
     red, car, voiture, rouge = boxes(browser, ".box")
     assert boxes(browser, ".ring") == []
+    # Tab comes first, because Chromium may go on from the word that was last under the pointer.
+    webdriver.ActionChains(browser).send_keys(webdriver.Keys.TAB).perform()
+    assert boxes(browser, ".ring") == [red, rouge]
+    browser.execute_script("document.activeElement.blur()")
     webdriver.ActionChains(browser).move_to_element(words[1]).perform()
     assert boxes(browser, ".ring") == [car, voiture]
-    away = webdriver.ActionChains(browser).move_by_offset(400, 400)
-    away.send_keys(webdriver.Keys.TAB).perform()
-    assert boxes(browser, ".ring") == [red, rouge]
+    webdriver.ActionChains(browser).move_by_offset(400, 400).perform()
+    assert boxes(browser, ".ring") == []
 
 
 def test_focus_lights_a_row_and_its_columns(aligned, browser, show):
