@@ -183,7 +183,7 @@ commands:
     script:
       - >-
         python -m scripts.presets.export configs/binaryalign-baseline.cfg training/binaryalign-labse/weights.safetensors
-        spacy_wordalign/presets/binaryalign.safetensors --screen default
+        spacy_wordalign/presets/binaryalign.safetensors --screen default --doubt 0.2 --screen-weight 0.6
 
   - name: "build-fast"
     help: "Rebuild the fast preset, after prepare-presets"

@@ -10,7 +10,7 @@ from spacy_wordalign.formats import Record
 from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics import Breakdown
 from spacy_wordalign.metrics.breakdown import KINDS
-from spacy_wordalign.nn.inference import batches
+from spacy_wordalign.nn.binaryalign.screened import combine
 from spacy_wordalign.nn.pairs import Pair
 from spacy_wordalign.presets import preset_path, read_blueprint
 from spacy_wordalign.presets.loading import load_preset
@@ -38,45 +38,58 @@ TABLES_2_3 = {
     "fi-grc": {0: 24.3, 32: 10.8, 400: 6.2},
     "fi-he": {0: 40.4, 32: 16.9, 1780: 7.2},
 }
-# The steps and the peak learning rate of fine-tuning, as chosen on HELFI dev.
+# The steps and the peak learning rate of fine-tuning.
 SCREEN_SCHEDULE, MARKER_SCHEDULE = (200, 0.002), (60, 0.001)
 _BATCH, _MARKED_SHARE = 8, 0.3
 
 
-def merged_links(model: Any, records: list[Record]) -> dict[str, list[WordAlignment]]:
-    """Each merge's links, from one marked pass for each word."""
+def _encode(model: Any, records: list[Record]) -> list[Pair]:
     encode = model.encoder.tokenizer.encode
-    pairs = [Pair(encode(record.source), encode(record.target)) for record in records]
-    directions: dict[int, Any] = {}
-    with torch.no_grad():
-        for indices in batches(model, pairs):
-            directions.update(
-                zip(indices, model.directions([pairs[k] for k in indices]), strict=True)
-            )
-    links: dict[str, list[WordAlignment]] = {merge: [] for merge in MERGES}
-    for model.merge, found in links.items():  # It ends on the model's own merge.
-        for index, (source, target, _) in enumerate(pairs):
-            cells = model.merged(*directions[index], 0.5).links.nonzero().tolist()
-            found.append(
-                WordAlignment((source.positions[i], target.positions[j]) for i, j in cells)
-            )
+    return [Pair(encode(record.source), encode(record.target)) for record in records]
+
+
+@torch.no_grad()
+def mark_every_word(model: Any, records: list[Record]) -> tuple[list[Any], list[Any]]:
+    """Each pair's two directions by the paper's procedure, and the same joined with the screen."""
+    alone, joined = [], []
+    for pair in _encode(model, records):
+        (both,) = model.mark([pair], [tuple(list(range(size)) for size in pair.shape)])
+        alone.append(both)
+        joined.append(combine(model.screen.logits([pair])[0], both, model.screen_weight))
+    return alone, joined
+
+
+def merged_links(
+    model: Any, records: list[Record], directions: list[Any], merge: str
+) -> list[WordAlignment]:
+    own, model.merge = model.merge, merge
+    links = []
+    for (source, target, _), both in zip(_encode(model, records), directions, strict=True):
+        cells = model.merged(*both, 0.5).links.nonzero().tolist()
+        links.append(WordAlignment((source.positions[i], target.positions[j]) for i, j in cells))
+    model.merge = own
     return links
 
 
 def zero_shot(preset: str, device: str, every: int) -> None:
     sets = {name: records[::every] for name, records in (gold.classic() | gold.rwth()).items()}
-    model = load_preset(preset, device, screen_weight=0)
-    links = {name: merged_links(model, sets[name]) for name in SETS}
+    model, links, all_marked = load_preset(preset, device).eval(), {}, []
+    for name in SETS:
+        alone, joined = mark_every_word(model, sets[name])
+        links[name] = {x: merged_links(model, sets[name], alone, x) for x in MERGES}
+        found = merged_links(model, sets[name], joined, "average")
+        all_marked.append(100 * micro_scores(found, sets[name]).aer)
     scores = {x: [micro_scores(links[name][x], sets[name]) for name in SETS] for x in MERGES}
-    model, screen = load_preset(preset, device), load_preset(preset, device, doubt=0.5)
-    print_row("Table 1, AER", *SETS, "Mean", header=True)
+    screen = load_preset(preset, device, doubt=0.5)
+    print_row("Table 1, AER", *SETS, "Mean", "Without de-en", header=True)
     for label, errors in {
         "The paper": TABLE_1,
         "The paper's procedure": [100 * x.aer for x in scores["average"]],
         "The preset": [error_rate(model, sets[name]) for name in SETS],
+        "The preset, with every word marked": all_marked,
         "Its screen alone": [error_rate(screen, sets[name]) for name in SETS],
     }.items():
-        print_row(label, *errors, mean(errors))
+        print_row(label, *errors, mean(errors), mean(errors[1:]))
     print_row("Table 5, F1", *SETS, header=True)
     for merge in MERGES:
         print_row(merge, *(100 * x.f1 for x in scores[merge]))

@@ -19,7 +19,7 @@ Scored = dict[str, list[tuple[NDArray, NDArray, NDArray]]]
 """For each dev pair: the screen's logits, both directions' marked probabilities, and the gold."""
 
 _DOUBTS = (0.1, 0.2, 0.3)
-_WEIGHTS = (0.2, 0.35, 0.5, 0.65)
+_WEIGHTS = (0.4, 0.5, 0.6, 0.7)
 
 
 def _ever_marked(logits: NDArray) -> tuple[list[int], list[int]]:
