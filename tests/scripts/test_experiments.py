@@ -74,7 +74,7 @@ def test_binaryaligns_tables(encoder, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(gold, "helfi", lambda part: {})
     monkeypatch.setattr(binaryalign_tables, "TABLES_2_3", {"roen": {0: 19.1, 2: 8.8}})
     for schedule in ("SCREEN_SCHEDULE", "MARKER_SCHEDULE"):
-        monkeypatch.setattr(binaryalign_tables, schedule, (30, 0.01))
+        monkeypatch.setattr(binaryalign_tables, schedule, (80, 0.01))
     binaryalign_tables.main("zero-shot", preset, "cpu", every=80)
     binaryalign_tables.main("supervised", preset, "cpu", sets="roen")
     rows = {tuple(line.split(" | ")[:2]): line for line in capsys.readouterr().out.splitlines()}
