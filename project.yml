@@ -199,6 +199,9 @@ commands:
     help: "Rebuild the instant preset, after prepare-presets"
     script:
       - >-
+        python -m scripts.presets.label binaryalign corpus/presets retaught
+        --share 0.0025 --others 0 --device ${vars.device} --workers ${vars.workers}
+      - >-
         python -m scripts.presets.train configs/instant.cfg corpus/presets training/instant
         --device ${vars.device} --workers ${vars.workers}
       - >-
