@@ -70,7 +70,7 @@ def plot(report: dict[str, Any], path: Path) -> None:
         axes.scatter(speed, error, s=55, color=colour, marker=marker, zorder=2)
         # A label goes on the side away from a close neighbour.
         crowded_above = any(
-            1 / 1.8 < x / speed < 1.8 and (error, speed) < (y, x) and y < error + 3
+            1 / 2.2 < x / speed < 2.2 and (error, speed) < (y, x) and y < error + 3
             for x, y, _ in points
         )
         axes.annotate(
