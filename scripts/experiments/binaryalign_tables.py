@@ -77,8 +77,8 @@ def zero_shot(preset: str, device: str, every: int) -> None:
     for name in SETS:
         alone, joined = mark_every_word(model, sets[name])
         links[name] = {x: merged_links(model, sets[name], alone, x) for x in MERGES}
-        found = merged_links(model, sets[name], joined, "average")
-        all_marked.append(100 * micro_scores(found, sets[name]).aer)
+        together = merged_links(model, sets[name], joined, "average")
+        all_marked.append(100 * micro_scores(together, sets[name]).aer)
     scores = {x: [micro_scores(links[name][x], sets[name]) for name in SETS] for x in MERGES}
     screen = load_preset(preset, device, doubt=0.5)
     print_row("Table 1, AER", *SETS, "Mean", "Without de-en", header=True)
