@@ -236,13 +236,13 @@ commands:
     help: "Time the screened BinaryAlign beside the paper's procedure"
     script:
       - >-
-        python benchmarks/binaryalign_cost.py ${vars.screened}
+        python -m benchmarks.speed.binaryalign_cost ${vars.screened}
 
   - name: "paper-tables"
     help: "Print the semicrf preset's scores beside the paper's, with each merge"
     script:
       - >-
-        python benchmarks/monolingual.py --ablations
+        python -m benchmarks.accuracy.monolingual --ablations
 
   - name: "fit-semicrf-ablations"
     help: "Train the semi-CRF without transitions, without word features, and with D = 1"

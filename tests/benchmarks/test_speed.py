@@ -1,24 +1,19 @@
-import importlib
 import json
 import sys
-from pathlib import Path
 
 import pytest
 import spacy
 
-
-@pytest.fixture
-def load(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
-    return importlib.import_module
+from benchmarks.speed import presets as speed
+from benchmarks.speed.trial import Preset
 
 
-def test_a_preset_is_timed_and_its_operations_are_counted(load, tiny_config, tmp_path):
+def test_a_preset_is_timed_and_its_operations_are_counted(tiny_config, tmp_path):
     path = tmp_path / "tiny.safetensors"
     aligner = spacy.blank("en").add_pipe("word_aligner", config=tiny_config).load()
     aligner.save_preset(path)
     pairs = [(["a", "red", "car"], ["une", "voiture"])]
-    system = load("speed_trial").Preset(str(path))
+    system = Preset(str(path))
     system.align([(["She"], ["Elle"])])
     assert len(system.align(pairs)) == 1
     # Two layers of width 32, on five pieces and three special ones, or four if the sides are apart.
@@ -26,8 +21,7 @@ def test_a_preset_is_timed_and_its_operations_are_counted(load, tiny_config, tmp
     assert system.operations(pairs) in (8 * a_piece, 9 * a_piece)
 
 
-def test_the_report_has_ratios_errors_and_failures(load, tmp_path, monkeypatch):
-    speed = load("speed")
+def test_the_report_has_ratios_errors_and_failures(tmp_path, monkeypatch):
     (tmp_path / "classic").mkdir()
     (tmp_path / "classic/roen.src-tgt").write_text("a b ||| c d\ne ||| f\n")
     (tmp_path / "classic/roen.gold").write_text("1-1 2-2\n1-1\n")

@@ -1,6 +1,6 @@
 """Giving memory back to the system. These are hints to Linux, and change no value.
 
-`benchmarks/startup.py --memory` measures what they save.
+`benchmarks.speed.startup --memory` measures what they save.
 """
 
 import ctypes

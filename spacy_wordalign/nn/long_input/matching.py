@@ -10,7 +10,7 @@ from .evidence import Evidence, Indices
 from .path import LARGEST_GROUP, SHAPES, Group, PathSearch, Scores
 from .segments import Segment
 
-# Scores and prices are in nats. They were chosen with `benchmarks/sentences.py ntrex`.
+# Scores and prices are in nats. They were chosen with `benchmarks.tasks.sentences ntrex`.
 _JOIN = 1.0
 _CUT_JOIN = 0.1
 _LEFTOVER = 6.0

@@ -8,7 +8,7 @@ import regex
 
 from .side import Fault, Side
 
-# The constants were chosen with `benchmarks/check.py --dev`. Their unit is one long unlinked word.
+# Chosen with `benchmarks.tasks.check --dev`. The unit of these constants is one long unlinked word.
 _LETTERS_OF_A_LONG_WORD = 7
 _LINKED_WORD_COST = 2.0
 _CLAUSE_EDGE_BONUS = 0.4

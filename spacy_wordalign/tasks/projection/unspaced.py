@@ -2,7 +2,7 @@
 
 A word breaker cuts a name or a term there into several tokens, and only some of them get a link.
 So the runs around the linked tokens are ranked by a linear model, which also sees their length
-and their neighbours. `benchmarks/fit_boundaries.py` fits its weights.
+and their neighbours. `benchmarks.tasks.fit_boundaries` fits its weights.
 """
 
 from collections import defaultdict

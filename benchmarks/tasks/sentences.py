@@ -3,11 +3,11 @@
 import argparse
 import json
 
-import ntrex_documents
 import spacy
-from ntrex_documents import Document
 from spacy.tokens import Doc
 
+from benchmarks.tasks import ntrex_documents
+from benchmarks.tasks.ntrex_documents import Document
 from scripts.corpora.fetch import fetch
 from spacy_wordalign import pair
 from spacy_wordalign.tasks.sentences import sentence_pairs

@@ -6,10 +6,10 @@ sentences, which are the `dev` part.
 
 from statistics import mean
 
-from cached_aligner import DATA, parser, pipeline
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from benchmarks.tasks.cached_aligner import DATA, parser, pipeline
 from spacy_wordalign import pair, project_spans
 from spacy_wordalign.formats.conll import reading as conll
 from spacy_wordalign.formats.source import open_source

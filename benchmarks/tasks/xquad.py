@@ -10,10 +10,10 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cached_aligner import DATA, parser, pipeline
 from spacy import Language
 from spacy.tokens import Doc
 
+from benchmarks.tasks.cached_aligner import DATA, parser, pipeline
 from spacy_wordalign import pair, project_offsets
 from spacy_wordalign.tasks.projection.projector import Projector
 from spacy_wordalign.tasks.projection.side import Offsets, Side

@@ -19,14 +19,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from peers import PEERS
-from speed_report import plot, table
-
+from benchmarks.speed.peers import PEERS
+from benchmarks.speed.report import plot, table
 from spacy_wordalign.formats import Record, read_records
 from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics import AlignmentScores
 
-HERE = Path(__file__).resolve().parent
+ROOT = Path(__file__).resolve().parents[2]
 SYSTEMS = (*PEERS, "default", "default:float32", "fast", "instant", "semicrf", "binaryalign")
 PACKAGES = ("spacy-wordalign", "spacy", "torch", "transformers", *PEERS)
 EXTENSIONS = {
@@ -47,13 +46,16 @@ def trial(job: dict[str, Any], threads: int) -> dict[str, Any]:
     # NumPy has little to do in any system, and its idle threads would compete with torch's.
     limits["OPENBLAS_NUM_THREADS"] = 1
     environment = os.environ | {name: str(limit) for name, limit in limits.items()}
-    if job.get("checkout"):
-        environment["PYTHONPATH"] = job["checkout"]
     with tempfile.TemporaryDirectory() as folder:
+        # Another checkout supplies the package alone, so that this one's trial measures both.
+        Path(folder, "spacy_wordalign").symlink_to(
+            Path(job.get("checkout") or ROOT, "spacy_wordalign")
+        )
+        environment["PYTHONPATH"] = os.pathsep.join([folder, str(ROOT)])
         job_path, result_path = Path(folder, "job.json"), Path(folder, "result.json")
         job_path.write_text(json.dumps(job))
         done = subprocess.run(
-            [sys.executable, HERE / "speed_trial.py", job_path, result_path],
+            [sys.executable, "-P", "-m", "benchmarks.speed.trial", job_path, result_path],
             env=environment,
             capture_output=True,
             text=True,
@@ -156,7 +158,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"{', '.join(missing)} not found: pip install -e '.[benchmark]'")
     if args.plot is None:
         whole = args.limit is None and args.data is None and set(args.systems) >= set(SYSTEMS)
-        args.plot = (HERE.parent / "docs/images" if whole else args.output) / "speed.png"
+        args.plot = (ROOT / "docs/images" if whole else args.output) / "speed.png"
     if args.data is None:
         classic = Path(os.environ.get("WORDALIGN_DATA", "data"), "classic")
         args.data = classic / "roen.src-tgt"

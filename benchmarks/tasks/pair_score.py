@@ -5,8 +5,7 @@ the same document (the previous one, at the document's end). Only every tenth do
 since the presets train on the others.
 """
 
-from cached_aligner import DATA, parser, pipeline
-
+from benchmarks.tasks.cached_aligner import DATA, parser, pipeline
 from spacy_wordalign.tokenization import Tokenizer
 
 # NTREX's name for each language, and spaCy's.

@@ -6,9 +6,9 @@ Each Chinese and Thai answer counts twice: as it is, and without the spaces at i
 from collections.abc import Iterator
 
 import numpy
-from cached_aligner import parser, pipeline
-from xquad import Paragraph, aligned, without_hints
 
+from benchmarks.tasks.cached_aligner import parser, pipeline
+from benchmarks.tasks.xquad import Paragraph, aligned, without_hints
 from spacy_wordalign.tasks.projection.placement import LinkIndex
 from spacy_wordalign.tasks.projection.side import Side
 from spacy_wordalign.tasks.projection.unspaced import Candidates, Features

@@ -1,4 +1,4 @@
-"""One measurement of `speed.py`, in a process of its own: speed_trial.py JOB.json RESULT.json"""
+"""One measurement of `presets.py`, in a process of its own. It takes JOB.json and RESULT.json."""
 
 import json
 import resource
@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from peers import PEERS, Links, Pair
+from benchmarks.speed.peers import PEERS, Links, Pair
 
 LATENCY_PAIRS = 9
 WARM_UP = [(["She", "bought", "a", "red", "car"], ["Elle", "a", "acheté", "une", "voiture"])]
@@ -64,7 +64,9 @@ def measure_system(
     system = PEERS[name]() if name in PEERS else Preset(name)
     system.align(WARM_UP)
     startup = time.time() - launched
-    if checkout and not Path(sys.modules["spacy_wordalign"].__file__).is_relative_to(checkout):
+    if checkout and not Path(sys.modules["spacy_wordalign"].__file__).resolve().is_relative_to(
+        checkout
+    ):
         raise ImportError(f"{checkout} is not a checkout of spacy-wordalign")
 
     start = time.perf_counter()

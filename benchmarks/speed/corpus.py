@@ -19,8 +19,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from speed import instruction_set, processor
-
+from benchmarks.speed.presets import instruction_set, processor
 from scripts.corpora import gold as gold_sets
 from scripts.presets import ntrex
 from spacy_wordalign.formats import Record, read_records

@@ -1,6 +1,6 @@
 """How the time to read `Token._.aligned` over a whole Doc grows with ten times the tokens.
 
-Run as `python benchmarks/aligned_tokens.py`. It needs no model, and fails above 15 times.
+It needs no model, and fails above 15 times.
 """
 
 import argparse

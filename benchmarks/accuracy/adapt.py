@@ -15,8 +15,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import spacy
-from speed_corpus import eflomal, line_of, readings
 
+from benchmarks.speed.corpus import eflomal, line_of, readings
 from scripts.corpora import gold as gold_sets
 from scripts.corpora.fetch import fetch
 from spacy_wordalign import Record, WordAlignment, read_records

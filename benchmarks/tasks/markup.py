@@ -10,8 +10,7 @@ import re
 from collections import Counter
 from xml.etree import ElementTree
 
-from cached_aligner import DATA, parser, pipeline
-
+from benchmarks.tasks.cached_aligner import DATA, parser, pipeline
 from spacy_wordalign.tasks.markup import transfer_markup_batch
 
 DEV = 150

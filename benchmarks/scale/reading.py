@@ -1,6 +1,6 @@
 """What reading and writing cost: time a pair, its growth, and the refusal of a huge line.
 
-python benchmarks/reading.py [--limit 20000]
+python -m benchmarks.scale.reading [--limit 20000]
 """
 
 import argparse

@@ -13,8 +13,8 @@ import random
 import unicodedata
 
 import regex
-from cached_aligner import DATA, parser, pipeline
 
+from benchmarks.tasks.cached_aligner import DATA, parser, pipeline
 from spacy_wordalign import pair
 from spacy_wordalign.tasks.check import check
 from spacy_wordalign.tokenization import Tokenizer

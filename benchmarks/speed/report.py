@@ -1,9 +1,9 @@
-"""The table and the plot of `speed.py`, from the report that it saves as JSON."""
+"""The table and the plot of `presets.py`, from the report that it saves as JSON."""
 
 from pathlib import Path
 from typing import Any
 
-from peers import PEERS
+from benchmarks.speed.peers import PEERS
 
 _TITLES = {"simalign": "SimAlign", "awesome-align": "awesome-align"}
 

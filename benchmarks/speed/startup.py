@@ -1,6 +1,6 @@
 """The time to the first link, as a ratio to the time of `spacy.blank("en")` in the same process.
 
-Run as `python benchmarks/startup.py`. Each run is a new process, and imports count. The first run
+Each run is a new process, and imports count. The first run
 of each preset is not counted, since it downloads the encoder and fills the system's file cache.
 `--memory` gives the resident memory after the first link instead, with and without the hints to
 Linux in nn/encoder/memory.py.

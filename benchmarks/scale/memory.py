@@ -1,6 +1,6 @@
 """Peak memory of `wordalign align` on 10,000 and on 100,000 pairs of words that never repeat.
 
-Run as `python benchmarks/memory.py`. Without --preset it builds a tiny encoder, so that the time
+Without --preset it builds a tiny encoder, so that the time
 goes to everything that could leak and not to the model. It fails if memory grows by more than 10%.
 """
 

@@ -7,20 +7,16 @@ kernels are checked in Triton's interpreter, whose times mean nothing and are le
 import argparse
 import os
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
 from types import ModuleType
 
 import torch
 from torch import Tensor
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-
-from spacy_wordalign.nn.semimarkov import Potentials, reference  # noqa: E402
+from spacy_wordalign.nn.semimarkov import Potentials, reference
 
 DENSE_WORDS = 50
 """The longest pairs that the dense baseline runs on: its memory grows with the cube."""

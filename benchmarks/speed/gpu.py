@@ -1,7 +1,4 @@
-"""The presets on a GPU, beside the same card with a CPU's batch sizes. This needs no spaCy.
-
-Run it from the repository's root, as `python -m benchmarks.gpu`.
-"""
+"""The presets on a GPU, beside the same card with a CPU's batch sizes. This needs no spaCy."""
 
 import argparse
 import time

@@ -1,0 +1,1 @@
+"""How fast the presets run, as ratios."""

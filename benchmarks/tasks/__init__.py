@@ -1,0 +1,1 @@
+"""How well each job that uses the links is done."""
