@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
 
-@pytest.fixture(scope="session")
-def release():
+
+@pytest.fixture(scope="session", params=RELEASES, ids=lambda path: path.name)
+def release(request):
     """What `freeze.py` stored. These files are never rewritten."""
-    return Path(__file__).with_name("0.1.0")
+    return request.param

@@ -10,10 +10,12 @@ import json
 import os
 import pickle
 import pkgutil
+import random
 import runpy
 import shutil
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 import spacy
@@ -29,19 +31,22 @@ from spacy_wordalign.cli import app
 from spacy_wordalign.presets import NAMES
 
 HEAD = {"channels": 8, "blocks": 1}
+SCREEN = {"screen": {"layers": 1, "rank": 2} | HEAD, "doubt": 0.2}
 MODELS = {
-    "onepass": ("OnePass", "wordpiece", HEAD),
-    "binaryalign-token": ("BinaryAlign", "sentencepiece", {}),
-    "binaryalign-vector": ("BinaryAlign", "bpe", {"marked_layers": 1}),
-    "binaryalign-doubt": ("BinaryAlign", "wordpiece", {"marked_layers": 1, "doubt": 0.2} | HEAD),
-    "semicrf": ("SemiCRF", "bpe", {"span_width": 8, "hidden": 8, "both_orders": True}),
-    "semicrf-words": ("SemiCRF", "sentencepiece", {"hidden": 8, "word_features": True} | HEAD),
+    "onepass": ("OnePass.v1", {"name": "wordpiece", "plain_forms": True}, {"lift": 1.0} | HEAD),
+    "instant": ("Instant.v1", {"name": "wordpiece"}, {"width": 8} | HEAD),
+    "binaryalign": ("BinaryAlign.v1", {"name": "sentencepiece"}, {}),
+    "screened": ("BinaryAlign.v2", {"name": "wordpiece"}, SCREEN),
+    "semicrf": ("SemiCRF.v1", {"name": "bpe"}, {"hidden": 8, "word_features": True} | HEAD),
 }
 GOLD = [
     ("She bought a red car", "Elle a acheté une voiture rouge", [0, 1, 1, 2, 4, 3]),
     ("The dog sleeps", "Le chien dort", [0, 1, 2]),
 ]
 UNSEEN = [("a RED càr [SEP] 42", "une שָׁלוֹם rouge"), ("THE DOG", "LE CHIEN DORT")]
+# The encoders cannot spell runes, so only an adapted model's word statistics link these.
+RUNES = {"red": "ᚱᛖᛞ", "car": "ᚲᚨᛒ", "dog": "ᚺᚢᚾ", "tea": "ᛏᛁᛃ", "garden": "ᚷᛟᚦ", "drink": "ᛊᛈᛚ"}
+UNSEEN += [("red dog drink tea", "ᛏᛁᛃ ᚺᚢᚾ ᚱᛖᛞ ᛊᛈᛚ")]
 TEXTS = [[source.split(), target.split()] for source, target, *_ in GOLD + UNSEEN]
 
 DOCUMENTED = {
@@ -52,11 +57,6 @@ DOCUMENTED = {
     ".metrics": ["AlignmentScores", "Breakdown", "Calibration", "MacroScores"],
     ".nn.semimarkov": ["Potentials", "log_partition", "marginals", "viterbi"],
     ".symmetrize": ["symmetrize"],
-}
-REGISTERED = {
-    "architectures": ["BinaryAlign", "Encoder", "OnePass", "SemiCRF"],
-    "readers": ["Corpus"],
-    "scorers": ["Scorer"],
 }
 
 
@@ -78,12 +78,14 @@ def interface(checkout):
                 if not key.startswith("_") and (inspect.isfunction(x) or isinstance(x, property)):
                     names[f"{name}.{key}"] = parameters(x) if inspect.isfunction(x) else None
     project = srsly.read_yaml(checkout / "project.yml")
+    groups = tomllib.loads((checkout / "pyproject.toml").read_text())["project"]["entry-points"]
     return {
         "names": names,
         "registered": {
             f"{kind} {name}": parameters(spacy.registry.get(kind, name))
-            for kind, members in REGISTERED.items()
-            for name in (f"spacy-wordalign.{member}.v1" for member in members)
+            for kind, members in ((key.removeprefix("spacy_"), x) for key, x in groups.items())
+            for name in members
+            if name.startswith("spacy-wordalign.")
         },
         "settings": list(spacy.blank("xx").get_factory_meta("word_aligner").default_config),
         "presets": NAMES,
@@ -106,8 +108,8 @@ def interface(checkout):
 
 
 def trained(architecture, encoder, settings):
-    encoder = {"@architectures": "spacy-wordalign.Encoder.v1", "name": encoder, "rank": 2}
-    model = {"@architectures": f"spacy-wordalign.{architecture}.v1", "encoder": encoder}
+    encoder = {"@architectures": "spacy-wordalign.Encoder.v1", "rank": 2} | encoder
+    model = {"@architectures": f"spacy-wordalign.{architecture}", "encoder": encoder}
     torch.manual_seed(0)
     nlp = spacy.blank("xx")
     nlp.add_pipe("word_aligner", config={"model": model | settings})
@@ -121,6 +123,29 @@ def trained(architecture, encoder, settings):
     for _ in range(80):
         nlp.update(examples, sgd=sgd)
     return nlp
+
+
+def from_preset(name):
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("word_aligner", config={"preset": name})
+    return nlp
+
+
+def run_train_and_adapt():
+    """Write `trained.safetensors`, `adapted.safetensors` and the pipeline `adapted`."""
+    gold = "we drink tea\tnous buvons du thé\t0-0 1-1 2-3\nthe garden\tle jardin\t0-0 1-1\n"
+    Path("gold.tsv").write_text(gold, encoding="utf-8")
+    rng = random.Random(0)
+    with open("corpus.txt", "w", encoding="utf-8") as corpus:
+        for words in (rng.sample(list(RUNES), 3) for _ in range(200)):
+            print(*words, "|||", *(RUNES[word] for word in rng.sample(words, 3)), file=corpus)
+    for command in (
+        "train gold.tsv --dev gold.tsv --steps 80 -o trained.safetensors",
+        "adapt corpus.txt -o adapted.safetensors",
+        "adapt corpus.txt -o adapted",
+    ):
+        code = app([*command.split(), "--preset", "onepass.safetensors"], standalone_mode=False)
+        assert not code, command
 
 
 def results(nlp):
@@ -151,17 +176,20 @@ def write_models(checkout, folder):
 
     runpy.run_path(str(checkout / "tests/conftest.py"))["tiny_encoders"].__wrapped__(Folders())
     expected = {"texts": TEXTS}
-    for name, model in MODELS.items():
+    for number, (name, model) in enumerate(MODELS.items()):
         nlp = trained(*model)
         nlp.to_disk(name)
         expected[name] = results(nlp)
-        Path(f"{name}.bytes").write_bytes(nlp.to_bytes())
-        Path(f"{name}.pickle").write_bytes(pickle.dumps(nlp))
+        if number < 2:  # these hold the same weights as the folder, so two models are enough
+            Path(f"{name}.bytes").write_bytes(nlp.to_bytes())
+            Path(f"{name}.pickle").write_bytes(pickle.dumps(nlp))
         nlp.get_pipe("word_aligner").save_preset(f"{name}.safetensors")
-        nlp = spacy.blank("xx")
-        nlp.add_pipe("word_aligner", config={"preset": f"{name}.safetensors"})
-        expected[f"{name}.safetensors"] = results(nlp)
-        Path(f"{name}.safetensors.pickle").write_bytes(pickle.dumps(nlp))
+    run_train_and_adapt()
+    expected["adapted"] = results(spacy.load(Path("adapted")))
+    for name in sorted(path.name for path in Path().glob("*.safetensors")):
+        nlp = from_preset(name)
+        expected[name] = results(nlp)
+    Path(f"{name}.pickle").write_bytes(pickle.dumps(nlp))
     shutil.make_archive(str(folder / "models"), "xztar", owner="root", group="root")
     lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(x)}" for key, x in expected.items())
     (folder / "links.json").write_text(f"{{\n{lines}\n}}\n")

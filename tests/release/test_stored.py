@@ -12,14 +12,6 @@ from spacy.vocab import Vocab
 
 from spacy_wordalign import pair, read_records
 
-MODELS = [
-    "onepass",
-    "binaryalign-token",
-    "binaryalign-vector",
-    "binaryalign-doubt",
-    "semicrf",
-    "semicrf-words",
-]
 LINKS = [(0, 0, 0.25), (1, 2, 0.75), (2, 1, 0.5)]
 
 
@@ -38,43 +30,52 @@ def check(release, unpacked, monkeypatch):
 
     def check(nlp, name):
         aligner = nlp.get_pipe("word_aligner")
+        aligner.coverage.active = False
         for kind, aligner.threshold in [("all", 0.0), ("chosen", None)]:
             docs = [pair(Doc(nlp.vocab, a), Doc(nlp.vocab, b)) for a, b in expected["texts"]]
-            assert any(expected[name][kind])
+            assert any(expected[name][kind]), name
             for doc, links in zip(nlp.pipe(docs), expected[name][kind], strict=True):
                 found = {link[:2]: link.score for link in doc._.alignment}
-                assert found == pytest.approx({(i, j): x for i, j, x in links}, abs=2e-4)
+                assert found == pytest.approx({(i, j): x for i, j, x in links}, abs=2e-4), name
 
     return check
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_a_saved_pipeline(check, name, tmp_path):
-    nlp = spacy.load(Path(name))
-    check(nlp, name)
-    nlp.to_disk(tmp_path)
-    check(spacy.load(tmp_path), name)
+def stored(pattern):
+    paths = sorted(Path().glob(pattern))
+    assert paths
+    return paths
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_a_pipelines_bytes(check, name):
-    config = spacy.util.load_config(Path(name, "config.cfg"))
-    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
-    check(nlp.from_bytes(Path(f"{name}.bytes").read_bytes()), name)
+def test_saved_pipelines(check, tmp_path):
+    for folder in (path.parent for path in stored("*/config.cfg")):
+        nlp = spacy.load(folder)
+        check(nlp, folder.name)
+        nlp.to_disk(tmp_path / folder)
+        check(nlp.from_disk(tmp_path / folder), folder.name)
 
 
-@pytest.mark.parametrize("name", [*MODELS, "onepass.safetensors"])
-def test_a_pickled_pipeline(check, name):
-    nlp = pickle.loads(Path(f"{name}.pickle").read_bytes())
-    check(nlp, name)
-    assert [token.text for token in nlp(pair(nlp.make_doc("a"), "b, c"))._.target] == list("b,c")
+def test_pipelines_bytes(check):
+    for path in stored("*.bytes"):
+        config = spacy.util.load_config(Path(path.stem, "config.cfg"))
+        nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+        check(nlp.from_bytes(path.read_bytes()), path.stem)
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_a_preset_file(check, name):
+def test_pickled_pipelines(check):
+    for path in stored("*.pickle"):
+        nlp = pickle.loads(path.read_bytes())
+        check(nlp, path.stem)
+        target = nlp(pair(nlp.make_doc("a"), "b, c"))._.target
+        assert [token.text for token in target] == list("b,c")
+
+
+def test_preset_files(check):
     nlp = spacy.blank("xx")
-    nlp.add_pipe("word_aligner", config={"preset": f"{name}.safetensors"})
-    check(nlp, f"{name}.safetensors")
+    for path in stored("*.safetensors"):
+        nlp.add_pipe("word_aligner", config={"preset": path.name})
+        check(nlp, path.name)
+        nlp.remove_pipe("word_aligner")
 
 
 @pytest.mark.parametrize(
