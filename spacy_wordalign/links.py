@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, cast, overload
 IndexPair = tuple[int, int]
 TokenTexts = tuple[tuple[str, ...], tuple[str, ...]]
 TokenLists = tuple[Sequence[str], Sequence[str]]
+WordScores = tuple[tuple[float, ...], tuple[float, ...]]
 
 # Drawing belongs to a higher layer, so notebooks reach it by name, and only when they ask.
 _HTML_RENDERER = "spacy_wordalign.tasks.render:alignment_html"
@@ -34,12 +35,13 @@ class WordAlignment(Sequence[Link]):
     `links` are the sure links and `possible` the doubtful ones of gold data, each `(i, j)` or
     `(i, j, score)`. A pair in both is sure, and a repeated pair keeps its best score. Indices are
     checked against the lengths, where those are given. `words`, the two sides' token texts, gives
-    the lengths too and lets a notebook draw the alignment.
+    the lengths too and lets a notebook draw the alignment. `word_scores` holds a model's
+    `source_scores` and `target_scores`.
 
     Two alignments are equal when their links, link scores and possible links are.
     """
 
-    __slots__ = ("_lengths", "_links", "_pairs", "_possible", "_score", "_words")
+    __slots__ = ("_lengths", "_links", "_pairs", "_possible", "_score", "_word_scores", "_words")
 
     def __init__(
         self,
@@ -50,32 +52,46 @@ class WordAlignment(Sequence[Link]):
         target_length: int | None = None,
         score: float | None = None,
         words: tuple[Sequence[str], Sequence[str]] | None = None,
+        word_scores: Sequence[Sequence[float]] | None = None,
     ) -> None:
+        self._words = None if words is None else (tuple(words[0]), tuple(words[1]))
+        lengths = (source_length, target_length) if words is None else map(len, words)
+        self._lengths: tuple[int | None, ...] = tuple(lengths)
         if isinstance(links, WordAlignment):
+            same = zip(self._lengths, links._lengths, strict=True)
+            if word_scores is None and all(new in (None, old) for new, old in same):
+                word_scores = links.word_scores
             possible = [*possible, *(link for link in links if link[:2] in links.possible)]
             links = [link for link in links if link[:2] not in links.possible]
-        self._words = None if words is None else (tuple(words[0]), tuple(words[1]))
-        if self._words is not None:
-            source_length, target_length = map(len, self._words)
         sure = _best_scores(links)
         scores = _best_scores(possible) | sure
         # Plain tuples until someone asks for Links, and no set until someone asks for pairs.
         self._links = tuple([(i, j, scores[i, j]) for i, j in sorted(scores)])
         self._pairs: frozenset[IndexPair] | None = None
         self._possible = frozenset(scores.keys() - sure.keys())
-        self._lengths: tuple[int | None, int | None] = (source_length, target_length)
         self._score = None if score is None else _probability(score)
+        self._word_scores: WordScores | None = None
+        if word_scores is not None:
+            source, target = (tuple(map(_probability, side)) for side in word_scores)
+            for name, length, side in zip(_SIDES, self._lengths, (source, target), strict=True):
+                if length not in (None, len(side)):
+                    raise ValueError(f"The {name} has {length} tokens, but {len(side)} scores.")
+            self._word_scores, self._lengths = (source, target), (len(source), len(target))
         self._check_range()
 
     @classmethod
     def from_sorted(
-        cls, links: Iterable[tuple[int, int, float]], words: TokenLists
+        cls,
+        links: Iterable[tuple[int, int, float]],
+        words: TokenLists,
+        word_scores: WordScores | None = None,
     ) -> "WordAlignment":
         """Sure links that are known to be valid, sorted and distinct. Nothing is checked."""
         self = cls.__new__(cls)
         self._links, self._words = tuple(links), (tuple(words[0]), tuple(words[1]))
         self._lengths = (len(words[0]), len(words[1]))
         self._pairs, self._possible, self._score = None, _NO_PAIRS, None
+        self._word_scores = word_scores
         return self
 
     @property
@@ -141,6 +157,34 @@ class WordAlignment(Sequence[Link]):
             if self._words and any(map(str.isspace, self._words[side])):
                 count -= sum(w.isspace() and k not in best for k, w in enumerate(self._words[side]))
         return math.fsum(scores) / count if count else 0.0
+
+    @property
+    def word_scores(self) -> WordScores | None:
+        """The two sides' scores if a model gave them, or None if they follow from the links."""
+        return getattr(self, "_word_scores", None)  # a pickle of version 0.2 lacks it
+
+    @property
+    def source_scores(self) -> tuple[float, ...]:
+        """For each source token, the probability that it has a counterpart, linked or not.
+
+        Where no model gave that, it is the token's best link score, or 0.
+        """
+        return self._scores(0)
+
+    @property
+    def target_scores(self) -> tuple[float, ...]:
+        """The same as `source_scores`, for the target's tokens."""
+        return self._scores(1)
+
+    @property
+    def source_coverage(self) -> float:
+        """How much of the source the target accounts for, from 0 to 1. Omissions lower it."""
+        return coverage(self.source_scores, self._words and self._words[0])
+
+    @property
+    def target_coverage(self) -> float:
+        """How much of the target the source accounts for, from 0 to 1. Additions lower it."""
+        return coverage(self.target_scores, self._words and self._words[1])
 
     def phrases(self) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
         """The groups of words that links join, as `(source indices, target indices)`.
@@ -229,6 +273,12 @@ class WordAlignment(Sequence[Link]):
             return length
         return 1 + max((int(link[side]) for link in self._links), default=-1)
 
+    def _scores(self, side: int) -> tuple[float, ...]:
+        if given := self.word_scores:
+            return given[side]
+        best = {link[side]: link[2] for link in sorted(self._links, key=operator.itemgetter(2))}
+        return tuple([best.get(k, 0.0) for k in range(self._extent(side))])
+
     def _unaligned(self, side: int) -> tuple[int, ...]:
         linked = {link[side] for link in self._links}
         return tuple(k for k in range(self._extent(side)) if k not in linked)
@@ -242,6 +292,18 @@ class WordAlignment(Sequence[Link]):
                         f"Link {link[0]}-{link[1]} is out of range: the {name} has "
                         f"{length} tokens, and indices count from 0."
                     )
+
+
+def coverage(scores: Sequence[float], words: Sequence[str] | None) -> float:
+    """The mean of one side's scores, each weighted by its word's length if the words are known.
+
+    Punctuation counts only on a side that has nothing else, and an empty side has 0.
+    """
+    weights = [1] * len(scores)
+    if words:
+        weights = [len(x) if x.isalnum() or any(map(str.isalnum, x)) else 0 for x in words]
+        weights = weights if any(weights) else [len(x.strip()) for x in words]
+    return math.fsum(map(operator.mul, weights, scores)) / (sum(weights) or 1)
 
 
 def _best_scores(links: Iterable[Sequence[Any]]) -> dict[IndexPair, float]:

@@ -72,3 +72,30 @@ def test_the_trusted_constructor_gives_the_same_value():
     assert fast == checked and hash(fast) == hash(checked) and fast.words == checked.words
     assert (fast.score, fast.to_pharaoh(), fast.unaligned_source) == (0.8, "0-1 0-2 2-0", (1,))
     assert fast[1].target == 2 and (2, 0) in fast and fast.sure == {(0, 1), (0, 2), (2, 0)}
+
+
+def test_a_word_scores_its_best_link_where_no_model_scored_it():
+    links = WordAlignment([(0, 0, 0.5), (0, 1, 0.75)], source_length=2, target_length=3)
+    assert (links.source_scores, links.target_scores) == ((0.75, 0), (0.5, 0.75, 0))
+    assert (links.source_coverage, links.word_scores) == (0.375, None)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["a", "car", "."], (1 + 3 * 0.25) / 4),
+        (["l'", "\n", "42"], (2 + 2 * 0.5) / 4),
+        (["?", " ", "!"], 0.75),
+    ],
+)
+def test_coverage_weighs_words_by_length_and_leaves_out_punctuation(words, expected):
+    links = WordAlignment(words=(words, []), word_scores=([1, 0.25, 0.5], []))
+    for same in (links, WordAlignment(links, words=(words, []))):
+        assert (same.source_coverage, same.target_coverage) == (expected, 0)
+
+
+def test_word_scores_must_fit_the_words():
+    with pytest.raises(ValueError, match="target has 1 tokens, but 2 scores"):
+        WordAlignment(words=(["a"], ["b"]), word_scores=([1], [1, 1]))
+    with pytest.raises(ValueError, match="out of range"):
+        WordAlignment([(1, 0)], word_scores=([1], [1]))

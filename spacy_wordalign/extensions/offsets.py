@@ -59,7 +59,8 @@ class OffsetLinks:
     def over(self, source: Doc, target: Doc) -> WordAlignment:
         """The links over the Docs' present tokens.
 
-        A merged token has the links of all its parts, and each part of a split one has them all.
+        A merged token has the links of all its parts and the best of their scores. Each part of a
+        split one has all its links, and its score.
         """
         return self._view(source, target).alignment
 
@@ -83,7 +84,11 @@ class OffsetLinks:
         if latest is None or latest.offsets != offsets:
             alignment = self._alignment
             if offsets != self._offsets:
-                alignment = remap(alignment, *map(_overlaps, self._offsets, offsets))
+                overlaps = list(map(_overlaps, self._offsets, offsets))
+                scores = alignment.word_scores
+                lengths = len(source), len(target)
+                moved = scores and list(map(_moved_scores, scores, overlaps, lengths))
+                alignment = remap(alignment, *overlaps, word_scores=moved)
             alignment = alignment.with_words(_words(source), _words(target))
             latest = self._latest = _View(alignment, offsets)
         return latest
@@ -94,18 +99,28 @@ class OffsetLinks:
             "links": [tuple(link) for link in alignment if link[:2] not in alignment.possible],
             "possible": [tuple(link) for link in alignment if link[:2] in alignment.possible],
             "score": alignment.score,
+            "word_scores": alignment.word_scores,
             "source_offsets": self._offsets[0],
             "target_offsets": self._offsets[1],
         }
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "OffsetLinks":
-        alignment = WordAlignment(data["links"], possible=data["possible"], score=data["score"])
+        alignment = WordAlignment(
+            data["links"],
+            possible=data["possible"],
+            score=data["score"],
+            word_scores=data.get("word_scores"),
+        )
         return cls(alignment, (data["source_offsets"], data["target_offsets"]))
 
 
 def remap(
-    alignment: WordAlignment, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
+    alignment: WordAlignment,
+    sources: Sequence[Sequence[int]],
+    targets: Sequence[Sequence[int]],
+    *,
+    word_scores: Sequence[Sequence[float]] | None = None,
 ) -> WordAlignment:
     """Carry links to another tokenisation, given the new indices of each old token."""
     sure: list[tuple[int, int, float]] = []
@@ -113,7 +128,15 @@ def remap(
     for i, j, score in alignment:
         links = possible if (i, j) in alignment.possible else sure
         links.extend((new_i, new_j, score) for new_i in sources[i] for new_j in targets[j])
-    return WordAlignment(sure, possible=possible, score=alignment.score)
+    return WordAlignment(sure, possible=possible, score=alignment.score, word_scores=word_scores)
+
+
+def _moved_scores(scores: Sequence[float], overlaps: Sequence[range], length: int) -> list[float]:
+    moved = [0.0] * length
+    for score, indices in zip(scores, overlaps, strict=True):
+        for index in indices:
+            moved[index] = max(moved[index], score)
+    return moved
 
 
 def _words(doc: Doc) -> list[str]:

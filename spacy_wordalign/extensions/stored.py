@@ -14,7 +14,8 @@ from spacy.vocab import Vocab, create_vocab
 
 from .offsets import OffsetLinks
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 added the words' scores, and the language of a target that is still a string."""
 _MARKER = "__spacy_wordalign__"
 # Restored targets share a vocabulary until it has this many strings, so that a stream of them
 # neither builds one for each Doc nor keeps every word that it has ever seen.
@@ -55,10 +56,10 @@ class StoredPair:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "StoredPair":
-        if data[_MARKER] != FORMAT_VERSION:
+        if data[_MARKER] not in range(1, FORMAT_VERSION + 1):
             raise ValueError(
                 f"This Doc's pair is stored in format version {data[_MARKER]}, and this release "
-                f"reads version {FORMAT_VERSION}. Upgrade spacy-wordalign to load it."
+                f"reads up to version {FORMAT_VERSION}. Upgrade spacy-wordalign to load it."
             )
         target, links = data["target"], data["alignment"]
         if isinstance(target, dict):

@@ -54,7 +54,10 @@ def _fit(record: Record, links: WordAlignment, base: int, reverse: bool) -> Word
         return WordAlignment(sure, possible=possible)
     # A score that the file gave is kept; one worked out with no lengths is worked out again.
     given = links.score if record.scored else None
-    return WordAlignment(sure, possible=possible, source_length=n, target_length=m, score=given)
+    words = record.source, record.target
+    return WordAlignment(
+        sure, possible=possible, words=words, score=given, word_scores=links.word_scores
+    )
 
 
 def _diagnose(links: WordAlignment, n: int, m: int, base: int, reverse: bool) -> str:

@@ -4,14 +4,15 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..links import WordAlignment
+from ..links import WordAlignment, coverage
 from .json_lines import json_line, parse_json
 from .lines.pharaoh import parse_links
 from .record import Record, excerpt, locate_words, renamed_apart, split_words
 from .source import Source
 from .tables.column_names import is_language, plain
 
-VERSION = 1
+VERSION = 2
+"""Version 2 added the words' scores and the sides' coverage."""
 _KEY_PAIRS = [
     ("source", "target"),
     ("src", "tgt"),
@@ -25,12 +26,15 @@ _KEY_PAIRS = [
 _SIDES = ("source", "target")
 # Worked out again whenever a pair is written.
 _DERIVED_KEYS = {"source_offsets", "target_offsets", "unaligned_source", "unaligned_target"}
+_SCORE_KEYS = ("source_scores", "target_scores")
+_VERSION_2_KEYS = {*_SCORE_KEYS, "source_coverage", "target_coverage"}
 # These would change how the line is read. `score` and `error` are the input's if they are free.
 _RESERVED_KEYS = _DERIVED_KEYS | {
     "version",
     "links",
     "possible",
     *_SIDES,
+    *_VERSION_2_KEYS,
     "source_text",
     "target_text",
 }
@@ -46,6 +50,10 @@ def read(source: Source, columns: Sequence[str] = ()) -> Iterator[Record]:
 
 
 def render(record: Record) -> str:
+    return json_line(to_dict(record))
+
+
+def to_dict(record: Record) -> dict[str, Any]:
     data: dict[str, Any] = {}
     if not record.links_only:
         data.update(source=record.source, target=record.target)
@@ -63,13 +71,21 @@ def render(record: Record) -> str:
             data["possible"] = sorted(links.possible)
         if not record.links_only:
             data["score"] = round(links.score, 6)
+            for side, words, exact in (
+                ("source", record.source, links.source_scores),
+                ("target", record.target, links.target_scores),
+            ):
+                scores = [round(score, 6) for score in exact]
+                if links.word_scores:  # otherwise they follow from the links, which users edit
+                    data[f"{side}_scores"] = scores
+                data[f"{side}_coverage"] = round(coverage(scores, words), 6)
             linked_source, linked_target = {i for i, _, _ in triples}, {j for _, j, _ in triples}
             data["unaligned_source"] = sorted(set(range(len(record.source))) - linked_source)
             data["unaligned_target"] = sorted(set(range(len(record.target))) - linked_target)
     if record.error:
         data["error"] = record.error
     extra = renamed_apart(record.extra, _RESERVED_KEYS | data.keys()) if record.extra else {}
-    return json_line({"version": VERSION} | extra | data)
+    return {"version": VERSION} | extra | data
 
 
 def _record(data: Any, place: str, columns: Sequence[str]) -> Record:
@@ -78,18 +94,18 @@ def _record(data: Any, place: str, columns: Sequence[str]) -> Record:
     # Hugging Face's translation sets nest the sides: {"translation": {"en": ..., "fr": ...}}.
     sides = data | data["translation"] if isinstance(data.get("translation"), dict) else data
     keys = _side_keys(sides, columns)
-    _check_version(data, keys)
+    version = _version(data, keys)
     links_key = columns[2] if len(columns) > 2 else "links"
     if len(columns) > 2 and links_key not in data:
         raise ValueError(f'missing "{links_key}" among the keys {excerpt(", ".join(data))}')
-    alignment = _alignment(data, links_key)
-    scored = alignment is not None and _pair_score(data) is not None
-    used = {*keys, links_key, *_DERIVED_KEYS}
-    is_skipped = _is_ours(data) and not any(sides[key] for key in keys)
+    alignment = _alignment(data, links_key, version)
+    scored = alignment is not None and _pair_score(data, version) is not None
+    used = {*keys, links_key, *_DERIVED_KEYS, *(_VERSION_2_KEYS if version >= 2 else ())}
+    is_skipped = version and not any(sides[key] for key in keys)
     meant = {
         "possible": alignment is not None,
         "score": scored,
-        "version": _is_ours(data),
+        "version": version,
         "error": is_skipped,
     }
     used.update(key for key, is_meant in meant.items() if is_meant)
@@ -149,32 +165,44 @@ def _side_keys(data: dict[str, Any], columns: Sequence[str]) -> tuple[str, ...]:
     return found[0] if found else ()
 
 
-def _is_ours(data: dict[str, Any]) -> bool:
-    return data.get("version") in (VERSION, str(VERSION))
-
-
-def _check_version(data: dict[str, Any], keys: tuple[str, ...]) -> None:
-    """A `version` is the user's own, unless it is a whole number on a line shaped like ours."""
-    version = data.get("version")
-    if type(version) is not int or version <= VERSION:
-        return
+def _version(data: dict[str, Any], keys: tuple[str, ...]) -> int:
+    """0 if the line has none of ours. A number past 1 is ours only on a line shaped like ours."""
+    version: Any = data.get("version")
     has_tokens = not keys or isinstance(data.get(keys[0]), list)
-    if "source_offsets" in data or (has_tokens and "links" in data):
+    shaped = "source_offsets" in data or (has_tokens and "links" in data)
+    if version in (1, "1") or (shaped and version in (VERSION, str(VERSION))):
+        return int(version)
+    if shaped and type(version) is int and version > VERSION:
         raise ValueError(
-            f"format version {version} is not known to this release, which reads version "
+            f"format version {version} is not known to this release, which reads up to "
             f'{VERSION}; upgrade spacy-wordalign, or rename the key "version" if it is your own'
         )
+    return 0
 
 
-def _alignment(data: dict[str, Any], key: str) -> WordAlignment | None:
+def _alignment(data: dict[str, Any], key: str, version: int) -> WordAlignment | None:
     if data.get(key) is None:
         return None
     links, possible = _links(data[key], key), _links(data.get("possible") or [], "possible")
     return WordAlignment(
         [link for link in links.triples if link[:2] not in links.possible],
         possible=links.possible | possible.pairs,
-        score=_pair_score(data),
+        score=_pair_score(data, version),
+        word_scores=_word_scores(data) if version >= 2 and key == "links" else None,
     )
+
+
+def _word_scores(data: dict[str, Any]) -> list[Any] | None:
+    sides = [data.get(key) for key in _SCORE_KEYS]
+    if sides == [None, None]:
+        return None
+    for key, scores in zip(_SCORE_KEYS, sides, strict=True):
+        if not isinstance(scores, list) or not all(map(_is_score, scores)):
+            raise ValueError(
+                f'"{key}" must be a list with a number from 0 to 1 for each token; '
+                f"found {excerpt(json.dumps(scores))}"
+            )
+    return sides
 
 
 def _links(value: Any, key: str) -> WordAlignment:
@@ -203,6 +231,6 @@ def _is_score(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value <= 1
 
 
-def _pair_score(data: dict[str, Any]) -> float | None:
+def _pair_score(data: dict[str, Any], version: int) -> float | None:
     """In a file without our version, "score" is its owner's and may mean anything."""
-    return data["score"] if _is_ours(data) and _is_score(data.get("score")) else None
+    return data["score"] if version and _is_score(data.get("score")) else None

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from .batching import to_device
 from .encoder.model import Encoder
-from .pairs import POSSIBLE, Decision, Pair, ScoredLinks
+from .pairs import POSSIBLE, Decision, Linked, Pair
 
 POSSIBLE_MODES = ("mask", "negative", "positive")
 
@@ -68,16 +68,17 @@ class Aligner(nn.Module):
     def decide(self, pairs: Sequence[Pair], threshold: float) -> list[Decision]:
         raise NotImplementedError
 
-    def link(self, pairs: Sequence[Pair], threshold: float) -> list[ScoredLinks]:
-        """The links that `decide` chooses, sorted, over the token positions of the words."""
-        links = []
+    def link(self, pairs: Sequence[Pair], threshold: float) -> list[Linked]:
+        """The links that `decide` chooses, and each word's best probability."""
+        results = []
         for pair, decision in zip(pairs, self.decide(pairs, threshold), strict=True):
             scores, chosen = (grid.cpu().numpy() for grid in decision)
             rows, columns = pair.source.positions, pair.target.positions
             at = chosen.nonzero()
             found = zip(at[0].tolist(), at[1].tolist(), scores[at].tolist(), strict=True)
-            links.append([(rows[i], columns[j], score) for i, j, score in found])
-        return links
+            links = [(rows[i], columns[j], score) for i, j, score in found]
+            results.append(Linked.of(pair, links, scores.max(1).tolist(), scores.max(0).tolist()))
+        return results
 
     def _encoders(self) -> Iterator[Encoder]:
         return (module for module in self.modules() if isinstance(module, Encoder))

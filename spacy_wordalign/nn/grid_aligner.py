@@ -11,7 +11,7 @@ from .aligner import POSSIBLE_MODES, Aligner, check_choice, link_loss, pad_gold,
 from .batching import length_mask, pad_rows, to_device
 from .encoder.model import Encoder
 from .onepass.features import OUTSIDE
-from .pairs import Decision, Pair, ScoredLinks
+from .pairs import Decision, Linked, Pair
 
 
 class GridAligner(Aligner):
@@ -49,20 +49,21 @@ class GridAligner(Aligner):
         grids = (torch.from_numpy(logits).sigmoid() for logits in self.logits(pairs))
         return [Decision(grid, grid > threshold) for grid in grids]
 
-    def link(self, pairs: Sequence[Pair], threshold: float) -> list[ScoredLinks]:
-        links: list[ScoredLinks] = [[] for _ in pairs]
+    def link(self, pairs: Sequence[Pair], threshold: float) -> list[Linked]:
+        results = {}
         for indices, logits in self._infer(pairs):
-            scores = logits.sigmoid().cpu().numpy()
+            real = real_cells([pairs[index].shape for index in indices])
+            scores = numpy.where(real, logits.sigmoid().cpu().numpy(), 0)
             rows = [pairs[index].source.positions for index in indices]
             columns = [pairs[index].target.positions for index in indices]
-            chosen = (scores > threshold) & real_cells([pairs[index].shape for index in indices])
-            b, i, j = at = chosen.nonzero()
+            b, i, j = at = ((scores > threshold) & real).nonzero()
             parts = pad_rows(rows, 0)[b, i], pad_rows(columns, 0)[b, j], scores[at]
             found = list(zip(*(part.tolist() for part in parts), strict=True))
             ends = numpy.searchsorted(b, numpy.arange(len(indices) + 1)).tolist()
-            for index, start, stop in zip(indices, ends, ends[1:], strict=False):
-                links[index] = found[start:stop]
-        return links
+            best = zip(scores.max(2).tolist(), scores.max(1).tolist(), strict=True)
+            for index, start, stop, maxima in zip(indices, ends, ends[1:], best, strict=False):
+                results[index] = Linked.of(pairs[index], found[start:stop], *maxima)
+        return [results[index] for index in range(len(pairs))]
 
     def _infer(self, pairs: Sequence[Pair]) -> list[tuple[list[int], Tensor]]:
         """Every batch is queued before the first is fetched, so that a GPU never waits."""

@@ -8,15 +8,15 @@ import torch
 
 from .aligner import Aligner
 from .batching import runs_under
-from .pairs import Pair, ScoredLinks
+from .pairs import Linked, Pair
 
 
-def link_pairs(model: Aligner, pairs: Sequence[Pair], threshold: float) -> list[ScoredLinks]:
-    """Each pair's links, sorted, over the token positions of its words.
+def link_pairs(model: Aligner, pairs: Sequence[Pair], threshold: float) -> list[Linked]:
+    """Each pair's links and its words' scores.
 
     When the device runs out of memory, the batch size is halved, for later calls too.
     """
-    links: dict[int, ScoredLinks] = {}
+    links: dict[int, Linked] = {}
     while waiting := [index for index in range(len(pairs)) if index not in links]:
         try:
             for batch in batches(model, [pairs[index] for index in waiting]):

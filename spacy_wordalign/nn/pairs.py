@@ -1,6 +1,6 @@
 """What the models take and give: pairs of words in pieces, and grids of links."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -74,3 +74,29 @@ class Decision(NamedTuple):
 
     probabilities: Tensor
     links: Tensor
+
+
+class Linked(NamedTuple):
+    """Sorted links, and for each side every word's best link probability, by token positions."""
+
+    links: ScoredLinks
+    best: tuple[dict[int, float], dict[int, float]]
+
+    @classmethod
+    def of(
+        cls, pair: Pair, links: ScoredLinks, rows: Sequence[float], columns: Sequence[float]
+    ) -> "Linked":
+        """`rows` and `columns` are the maxima of the pair's grid, which may end in padding."""
+        source = dict(zip(pair.source.positions, rows, strict=False))
+        return cls(links, (source, dict(zip(pair.target.positions, columns, strict=False))))
+
+    @classmethod
+    def join(cls, parts: Iterable["Linked"]) -> "Linked":
+        """The results of a pair's regions, which may overlap, as one."""
+        links: dict[tuple[int, int], float] = {}
+        best: tuple[dict[int, float], dict[int, float]] = {}, {}
+        for part in parts:
+            links |= {(i, j): score for i, j, score in part.links}
+            for known, found in zip(best, part.best, strict=True):
+                known |= {k: max(score, known.get(k, 0.0)) for k, score in found.items()}
+        return cls([(i, j, score) for (i, j), score in sorted(links.items())], best)

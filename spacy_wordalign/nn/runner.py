@@ -1,6 +1,7 @@
 """Running any model on lists of tokens: the way in for everything outside `nn`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 
 import torch
 
@@ -11,7 +12,7 @@ from .inference import batches, link_pairs
 from .limits import check_length
 from .long_input.documents import SentenceStarts, link_document, sentences_to_match
 from .long_input.regions import fitting, select, split_labelled
-from .pairs import POSSIBLE, SURE, Pair, ScoredLinks
+from .pairs import POSSIBLE, SURE, Linked, Pair
 from .semicrf.model import SemiCRF
 
 
@@ -81,21 +82,28 @@ def _align(
 ) -> list[WordAlignment]:
     threshold = model.default_threshold if threshold is None else threshold
     _set_training(model, False)
-    links: dict[int, ScoredLinks] = {}
+    found: dict[int, Linked] = {}
     whole: dict[int, Pair] = {}
     for index, (tokens, given) in enumerate(zip(texts, starts, strict=True)):
         pair = _encode(model, tokens)
         if not min(pair.shape):
-            links[index] = []
+            found[index] = Linked([], ({}, {}))
         elif sentences := sentences_to_match(model, pair, tokens, given):
             regions = link_document(model, pair, sentences, threshold, progress)
-            # Regions whose cuts were moved can overlap by a few words.
-            scores = {(i, j): score for found in regions.values() for i, j, score in found}
-            links[index] = [(i, j, score) for (i, j), score in sorted(scores.items())]
+            found[index] = Linked.join(regions.values())
         else:
             whole[index] = pair
-    links.update(zip(whole, link_pairs(model, list(whole.values()), threshold), strict=True))
-    return [WordAlignment.from_sorted(links[index], tokens) for index, tokens in enumerate(texts)]
+    found.update(zip(whole, link_pairs(model, list(whole.values()), threshold), strict=True))
+    return [_alignment(found[index], tokens) for index, tokens in enumerate(texts)]
+
+
+def _alignment(found: Linked, tokens: TokenLists) -> WordAlignment:
+    """A token that is invisible, or lies in no region of a long pair, scores 0."""
+    source, target = (
+        tuple(map(best.get, range(len(words)), repeat(0.0)))
+        for best, words in zip(found.best, tokens, strict=True)
+    )
+    return WordAlignment.from_sorted(found.links, tokens, (source, target))
 
 
 def _regions(model: Aligner, tokens: TokenLists) -> list[Pair]:

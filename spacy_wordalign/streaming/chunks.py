@@ -12,11 +12,12 @@ from itertools import chain, islice
 
 from ..errors import InputError
 from ..formats import Record
-from ..links import WordAlignment
+from ..links import WordAlignment, WordScores
 
 Chunk = list[Record]
 Pairs = list[tuple[tuple[str, ...], tuple[str, ...]]]
-Triples = tuple[tuple[int, int, float], ...]
+Found = tuple[tuple[tuple[int, int, float], ...], WordScores | None]
+"""A pair's links and its words' scores, without the words, which a worker need not send back."""
 
 PAIRS_PER_CHUNK = 256
 # A model sorts a chunk by length, so a larger one has less padding and fills larger batches.
@@ -55,14 +56,17 @@ def pairs_of(chunk: Chunk) -> Pairs:
     return [(_composed(r.source), _composed(r.target)) for r in chunk if r.source and r.target]
 
 
-def with_links(chunk: Chunk, links: list[Triples]) -> Chunk:
+def with_links(chunk: Chunk, links: list[Found]) -> Chunk:
     """Put the links of `pairs_of(chunk)` back in their records."""
     found = iter(links)
 
     def linked(record: Record) -> Record:
         words = (record.source, record.target)
-        alignment = WordAlignment.from_sorted(next(found), words) if all(words) else WordAlignment()
-        return replace(record, alignment=alignment)
+        if all(words):
+            triples, scores = next(found)
+        else:
+            triples, scores = (), ((0.0,) * len(words[0]), (0.0,) * len(words[1]))
+        return replace(record, alignment=WordAlignment.from_sorted(triples, words, scores))
 
     return [record if record.heading or record.error else linked(record) for record in chunk]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import spacy
 from typer.testing import CliRunner
 
 from spacy_wordalign.cli import app
@@ -128,3 +129,13 @@ def test_evaluate_needs_gold(run):
 def test_set_reaches_the_component(run):
     result = run("evaluate gold --set no_such_setting=none", gold="a\tb\t0-0\n")
     assert result.exit_code == 1 and "no_such_setting" in result.stderr
+
+
+def test_jsonl_has_the_components_word_scores(run, tiny_pipeline):
+    lines = run("align -f jsonl", "red car ||| rouge\nred |||\n").stdout.splitlines()
+    data, one_sided = map(json.loads, lines)
+    aligner = spacy.load(tiny_pipeline).get_pipe("word_aligner")
+    (expected,) = aligner.align_words([(["red", "car"], ["rouge"])])
+    for key in ("source_scores", "target_scores", "source_coverage", "target_coverage"):
+        assert data[key] == pytest.approx(getattr(expected, key), abs=1e-5)
+    assert (one_sided["source_scores"], one_sided["target_scores"]) == ([0], [])

@@ -144,8 +144,8 @@ def test_other_msgpack_values_pass_untouched():
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    with pytest.raises(ValueError, match="version 2.*Upgrade"):
-        stored.decode({"__spacy_wordalign__": 2})
+    with pytest.raises(ValueError, match="version 3.*Upgrade"):
+        stored.decode({"__spacy_wordalign__": 3})
 
 
 def test_a_taken_name_is_left_alone():
@@ -169,3 +169,25 @@ def test_a_fresh_process_loads_a_version_1_docbin_without_importing_the_package(
     command = [sys.executable, "-c", script, str(STORED / "pairs-v1.spacy")]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert output.strip() == "0-0 1p1 1-2 2-3 3-4 4-5 0.5 fr New York Bonjour"
+
+
+SCORES = (0.5, 0.9, 0.25, 0.75, 0.125), (0.5, 0.1, 0.9, 0.3, 0.75, 0.0)
+
+
+def test_word_scores_are_stored(doc, restore):
+    doc._.alignment = WordAlignment(GOLD, word_scores=SCORES)
+    found = restore(doc)._.alignment
+    assert (found.source_scores, found.target_scores) == SCORES
+    assert found.source_coverage == doc._.alignment.source_coverage
+
+
+def test_word_scores_follow_merges_and_splits(doc, restore):
+    doc._.alignment = WordAlignment(GOLD, word_scores=SCORES)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[2:4])
+    target = doc._.target
+    with target.retokenize() as retokenizer:
+        retokenizer.split(target[0], ["El", "le"], heads=[(target[0], 0)] * 2)
+    for found in (doc._.alignment, restore(doc)._.alignment):
+        assert found.source_scores == (0.5, 0.9, 0.75, 0.125)
+        assert found.target_scores == (0.5, *SCORES[1])

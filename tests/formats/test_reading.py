@@ -110,7 +110,7 @@ def test_alibi(tmp_path, texts):
         ("a.csv", "target,links\na,0-0\n", {}, "no source column"),
         ("a.csv", 'a,b\n"c,d\ne,f\n', {"on_error": "skip"}, "line 2: a quotation mark"),
         ("a.jsonl", '{"source": ["a", 1], "target": []}', {}, "list of strings"),
-        ("a.jsonl", '{"version": 2, "source": [], "target": [], "links": []}', {}, "version 2"),
+        ("a.jsonl", '{"version": 3, "source": [], "target": [], "links": []}', {}, "version 3"),
         ("a.txt", "a ||| b\nc ||| d\n", {"links": "0-0\n"}, "has 2 lines.*has 1"),
         ("a.txt", "a b ||| c d\n", {"links": "1-1 2-2\n"}, "links, line 1.*look 1-based"),
         ("a.txt", "a ||| b c\n", {"links": "0-0 1-0\n"}, "look reversed"),

@@ -80,3 +80,27 @@ def test_bad_input_is_refused(build):
         align(model, [(["a"], ["a"]), (["a"], ["a"] * (MAX_WORDS + 1))])
     with pytest.raises(TypeError, match="list of tokens"):
         align(model, [("a car", ["une", "voiture"])])
+
+
+def assert_scores_are_the_best_probabilities(found, every_link):
+    best = WordAlignment(every_link.triples, words=every_link.words)
+    assert found.source_scores == pytest.approx(best.source_scores, abs=1e-5)
+    assert found.target_scores == pytest.approx(best.target_scores, abs=1e-5)
+
+
+@pytest.mark.parametrize(("architecture", "settings"), [*MODELS[::2], ("instant", {"lift": 1})])
+def test_every_word_has_a_score_whether_linked_or_not(build, architecture, settings):
+    model = build(architecture, **settings)
+    texts = [*TEXTS, (["\n", "red", " ", "car"], ["rouge", "\t"])]
+    unlinked = align(model, texts, 1.0)
+    assert not any(unlinked)
+    for found, every_link in zip(unlinked, align(model, texts, 0.0), strict=True):
+        assert_scores_are_the_best_probabilities(found, every_link)
+    assert [score > 0 for score in unlinked[-1].source_scores] == [False, True, False, True]
+
+
+def test_the_words_of_a_long_pair_have_scores(build):
+    model, words = build("onepass"), ["\n", *flat(sentences(30))]
+    (every_link,), (unlinked,) = (align(model, [(words, words)], x) for x in (0.0, 1.0))
+    assert_scores_are_the_best_probabilities(every_link, every_link)
+    assert not unlinked and all(unlinked.source_scores[1:]) and all(unlinked.target_scores[1:])

@@ -37,7 +37,7 @@ def settle_cuts(
     windows = [_window(model, pair, corner) for corner in corners]
     links = link_boxes(model, pair, list(dict.fromkeys(windows)), _FAINT_LINK)
     moved = {
-        corner: _best_cut(pair, corner, cuts, window, links[window])
+        corner: _best_cut(pair, corner, cuts, window, links[window].links)
         for corner, window in zip(corners, windows, strict=True)
     }
     for box, (first, last) in zip(boxes, ends, strict=True):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ...links import TokenLists
 from ..aligner import Aligner
-from ..pairs import Pair, ScoredLinks
+from ..pairs import Linked, Pair
 from .cuts import Cuts, settle_cuts
 from .matching import match_segments
 from .regions import Box, link_boxes, takes
@@ -43,7 +43,7 @@ def link_document(
     sentences: Sentences,
     threshold: float,
     progress: Callable[[float], object] | None = None,
-) -> dict[Box, ScoredLinks]:
+) -> dict[Box, Linked]:
     """The corresponding regions, with their links. `progress` hears the share that is done."""
     sides = pair.source, pair.target
     source, target = (
@@ -54,7 +54,7 @@ def link_document(
     boxes = [Box(_words(source, group.source), _words(target, group.target)) for group in groups]
     cuts = list(map(_cuts, (source, target), sentences))
     boxes = list(dict.fromkeys(settle_cuts(model, pair, boxes, cuts)))
-    links: dict[Box, ScoredLinks] = {}
+    links: dict[Box, Linked] = {}
     for start in range(0, len(boxes), _BOXES_A_STEP):
         links |= link_boxes(model, pair, boxes[start : start + _BOXES_A_STEP], threshold)
         if progress:

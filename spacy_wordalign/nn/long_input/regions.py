@@ -8,7 +8,7 @@ from ...links import TokenLists, WordAlignment
 from ..aligner import Aligner
 from ..batching import runs_under
 from ..inference import link_pairs
-from ..pairs import Pair, ScoredLinks, Side
+from ..pairs import Linked, Pair, Side
 from .segments import Segment, split_segments, split_sentences
 
 REGION_WORDS = 64
@@ -45,13 +45,13 @@ def fitting(model: Aligner, pair: Pair) -> list[Pair]:
 
 def link_boxes(
     model: Aligner, pair: Pair, boxes: Sequence[Box], threshold: float
-) -> dict[Box, ScoredLinks]:
+) -> dict[Box, Linked]:
     work = [(box, region) for box in boxes for region in fitting(model, select(pair, *box))]
     found = link_pairs(model, [region for _, region in work], threshold)
-    links: dict[Box, ScoredLinks] = {box: [] for box in boxes}
+    parts: dict[Box, list[Linked]] = {box: [] for box in boxes}
     for (box, _), part in zip(work, found, strict=True):
-        links[box] += part
-    return links
+        parts[box].append(part)
+    return {box: Linked.join(own) for box, own in parts.items()}
 
 
 def split_labelled(

@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..aligner import Aligner
-from ..pairs import Pair, ScoredLinks
+from ..pairs import Linked, Pair
 from .regions import Box, link_boxes, select, takes
 from .segments import Segment
 
@@ -26,11 +26,11 @@ def repair(
     model: Aligner,
     pair: Pair,
     segments: Sequence[Sequence[Segment]],
-    links: dict[Box, ScoredLinks],
+    links: dict[Box, Linked],
     threshold: float,
-) -> dict[Box, ScoredLinks]:
+) -> dict[Box, Linked]:
     """Join a box to a neighbour, or move one of its sides, wherever that links more words."""
-    tried: dict[Box, ScoredLinks] = {}
+    tried: dict[Box, Linked] = {}
     links = dict(links)
     for _ in range(_ROUNDS if links else 0):
         fresh = (x for x in _proposals(segments, links) if x.box not in tried)
@@ -44,7 +44,7 @@ def repair(
 
 
 def _best(
-    proposals: Sequence[_Proposal], tried: dict[Box, ScoredLinks], links: dict[Box, ScoredLinks]
+    proposals: Sequence[_Proposal], tried: dict[Box, Linked], links: dict[Box, Linked]
 ) -> list[_Proposal]:
     """The proposals that gain most, such that no two share a word."""
     gains = {
@@ -63,14 +63,14 @@ def _best(
     return chosen
 
 
-def _linked(links: ScoredLinks) -> tuple[float, float]:
+def _linked(found: Linked) -> tuple[float, float]:
     """How many source words and target words have links, each counted by its best score."""
-    rising = sorted(links, key=lambda link: link[2])
+    rising = sorted(found.links, key=lambda link: link[2])
     return sum({i: x for i, _, x in rising}.values()), sum({j: x for _, j, x in rising}.values())
 
 
 def _proposals(
-    segments: Sequence[Sequence[Segment]], links: dict[Box, ScoredLinks]
+    segments: Sequence[Sequence[Segment]], links: dict[Box, Linked]
 ) -> Iterator[_Proposal]:
     linked = {box: _linked(found) for box, found in links.items()}
     usual = [median(x[side] / len(box[side]) for box, x in linked.items()) for side in (0, 1)]

@@ -10,7 +10,7 @@ from ...formats import Record
 from ...links import WordAlignment
 from ...metrics.coverage import Coverage, count_coverage
 from ...nn.limits import MAX_WORDS
-from ..chunks import Chunk, Pairs, Triples, chunked, pairs_of, with_links
+from ..chunks import Chunk, Found, Pairs, chunked, pairs_of, with_links
 from ..settings import AlignerSettings
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Result(NamedTuple):
     """A chunk's links, how much of its text they cover, and what made them."""
 
-    links: list[Triples]
+    links: list[Found]
     coverage: Coverage
     provenance: dict[str, str]
 
@@ -54,7 +54,7 @@ class Worker:
     def align(self, pairs: Pairs) -> Result:
         alignments = self._align(pairs)
         coverage = count_coverage(alignments, lambda x: self._tokenizer.unknown_share(list(x)))
-        return Result([alignment.triples for alignment in alignments], coverage, self._provenance)
+        return Result(_found(alignments), coverage, self._provenance)
 
 
 def align_here(
@@ -69,7 +69,7 @@ def align_here(
 def align_records(aligner: "WordAligner", records: Iterable[Record]) -> Iterator[Record]:
     """Yield the records in order, with predicted links in place of any that they had."""
     for chunk in chunked(map(_must_be_alignable, records)):
-        yield from with_links(chunk, [a.triples for a in aligner.align_words(pairs_of(chunk))])
+        yield from with_links(chunk, _found(aligner.align_words(pairs_of(chunk))))
 
 
 def check_alignable(record: Record) -> Record:
@@ -81,6 +81,10 @@ def check_alignable(record: Record) -> Record:
         error = f"a side has {words:,} words, and the limit is {MAX_WORDS:,}; split the pair"
         return Record(place=record.place, error=error)
     return record
+
+
+def _found(alignments: list[WordAlignment]) -> list[Found]:
+    return [(alignment.triples, alignment.word_scores) for alignment in alignments]
 
 
 def _must_be_alignable(record: Record) -> Record:

@@ -58,7 +58,9 @@ def pair_records(
         rows, columns = group.tokens
         found = triples[bisect_left(triples, (rows.start,)) : bisect_left(triples, (rows.stop,))]
         links = [(i - rows.start, j - columns.start, x) for i, j, x in found if j in columns]
-        own = WordAlignment.from_sorted(links, (fields["source"], fields["target"]))
+        both = alignment.word_scores
+        scores = both and (both[0][rows.start : rows.stop], both[1][columns.start : columns.stop])
+        own = WordAlignment.from_sorted(links, (fields["source"], fields["target"]), scores)
         place = f"{name}, pair {number}" if name else f"pair {number}"
         yield Record(alignment=own, place=place, extra=extra, **fields)
 

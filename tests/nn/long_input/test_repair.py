@@ -8,7 +8,7 @@ from spacy_wordalign.nn.long_input import regions
 from spacy_wordalign.nn.long_input.regions import Box, link_boxes
 from spacy_wordalign.nn.long_input.repair import repair
 from spacy_wordalign.nn.long_input.segments import Segment
-from spacy_wordalign.nn.pairs import Pair, Side
+from spacy_wordalign.nn.pairs import Linked, Pair, Side
 
 MODEL = SimpleNamespace(max_words=128, fits=lambda pair: True)
 GOOD = "ABCD EFGH IJKL "
@@ -16,12 +16,15 @@ GOOD = "ABCD EFGH IJKL "
 
 def link_equal_words(model, pairs, threshold):
     return [
-        [
-            (i, j, 1.0)
-            for i, word in zip(source.positions, source.words, strict=True)
-            for j, other in zip(target.positions, target.words, strict=True)
-            if word == other
-        ]
+        Linked(
+            [
+                (i, j, 1.0)
+                for i, word in zip(source.positions, source.words, strict=True)
+                for j, other in zip(target.positions, target.words, strict=True)
+                if word == other
+            ],
+            ({}, {}),
+        )
         for source, target, _ in pairs
     ]
 
@@ -54,5 +57,5 @@ def test_all_that_can_be_linked_is(monkeypatch, source, target, matched, swap):
     before = link_boxes(MODEL, pair, [Box(rows[s], columns[t]) for s, t in numbers], 0.5)
     after = repair(MODEL, pair, [[Segment(x, False) for x in side] for side in runs], before, 0.5)
     (wanted,) = link_equal_words(MODEL, [pair], 0.5)
-    assert sum(map(len, before.values())) < len(wanted)
-    assert sorted(link for links in after.values() for link in links) == wanted
+    assert len(Linked.join(before.values()).links) < len(wanted.links)
+    assert sorted(link for found in after.values() for link in found.links) == wanted.links
