@@ -10,8 +10,8 @@ import numpy
 from benchmarks.tasks.cached_aligner import parser, pipeline
 from benchmarks.tasks.xquad import Paragraph, aligned, without_hints
 from spacy_wordalign.tasks.projection.placement import LinkIndex
-from spacy_wordalign.tasks.projection.side import Side
 from spacy_wordalign.tasks.projection.unspaced import Candidates, Features
+from spacy_wordalign.tokenization.text import TokenizedText
 
 L2 = 1.0
 STEPS = 20
@@ -22,7 +22,11 @@ Example = tuple[numpy.ndarray, int]
 
 def examples(paragraphs: list[Paragraph]) -> Iterator[Example]:
     for doc, answers, golds in paragraphs:
-        source, given, index = Side.of(doc), Side.of(doc._.target), LinkIndex(doc._.alignment)
+        source, given, index = (
+            TokenizedText.from_doc(doc),
+            TokenizedText.from_doc(doc._.target),
+            LinkIndex(doc._.alignment),
+        )
         for answer, gold in zip(answers, golds, strict=True):
             span = source.run(*answer)
             if any(index.by_source[i] for i in span):

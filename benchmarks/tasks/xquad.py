@@ -16,9 +16,9 @@ from spacy.tokens import Doc
 from benchmarks.tasks.cached_aligner import DATA, parser, pipeline
 from spacy_wordalign import pair, project_offsets
 from spacy_wordalign.tasks.projection.projector import Projector
-from spacy_wordalign.tasks.projection.side import Offsets, Side
-from spacy_wordalign.tasks.projection.unspaced import UNSPACED
 from spacy_wordalign.tokenization import Tokenizer
+from spacy_wordalign.tokenization.scripts import UNSPACED
+from spacy_wordalign.tokenization.text import Offsets, TokenizedText
 
 PARTS = {"dev": slice(40), "test": slice(40, None)}
 
@@ -45,22 +45,22 @@ def aligned(nlp: Language, lang: str, part: str, limit: int | None = None) -> li
     return [Paragraph(doc, en[1], other[1]) for doc, (en, other) in zip(docs, both, strict=True)]
 
 
-def without_hints(target: Side, gold: Offsets) -> tuple[Side, Offsets]:
+def without_hints(target: TokenizedText, gold: Offsets) -> tuple[TokenizedText, Offsets]:
     """The target and the answer, with no space between the answer and unspaced neighbours."""
-    text, tokens, moved = target.text, list(zip(target.starts, target.ends, strict=True)), gold
+    text, tokens, moved = target.text, target.offsets, gold
     for at, gap in ((gold[1], gold[1]), (gold[0], gold[0] - 1)):
         around = text[gap - 1 : gap] + text[gap + 1 : gap + 2]
         if at and text[gap : gap + 1] == " " and len(UNSPACED.findall(around)) == 2:
             text = text[:gap] + text[gap + 1 :]
             *tokens, moved = [(a - (a > gap), b - (b > gap)) for a, b in [*tokens, moved]]
-    return Side(text, tokens), moved
+    return TokenizedText(text, tokens), moved
 
 
 def measure(paragraphs: list[Paragraph]) -> tuple[int, int, int, int]:
     """The numbers of answers, of unplaced ones, of exact ones, and of exact ones with no hints."""
     total = unplaced = exact = unhinted = 0
     for doc, answers, golds in paragraphs:
-        source, target = Side.of(doc), Side.of(doc._.target)
+        source, target = TokenizedText.from_doc(doc), TokenizedText.from_doc(doc._.target)
         for answer, gold, found in zip(answers, golds, project_offsets(doc, answers), strict=True):
             wanted = target.text[slice(*gold)]
             total += 1

@@ -127,7 +127,10 @@ def project(
     if names and written not in ("spacy", "conll", "conllu", "hf"):
         raise InputError("character spans have no tokens to hold --attr; write .conllu or .spacy")
     pairs, ahead = tee(chain([first], pairs))
-    records = (Record(tuple(a.words), tuple(b.words), a.links, a.place) for a, b in ahead)
+    records = (
+        Record(tuple(a.tokenized.words), tuple(b.tokenized.words), a.links, a.place)
+        for a, b in ahead
+    )
     aligned = with_links(_checked(records, files), aligner.settings())
     counts: Counter[str] = Counter()
 

@@ -70,7 +70,7 @@ def sentences(
         for pair, both in zip(files, texts, strict=True):
             left, right = map(Document.of, both, langs, tokenizers, (lines, lines))
             for path, document in (pair.source, left), (pair.target, right):
-                if path and not document.words:
+                if path and not document.tokens:
                     note(f"Warning: {path} holds no text")
                 elif path and lines is None and not pair.name and not quiet:
                     shape = "a sentence a line" if document.by_line else "running text"
@@ -78,7 +78,7 @@ def sentences(
             done, size = bar.n, sum(map(len, both))
             alignment = align_document(
                 component.module,
-                (left.words, right.words),
+                (left.tokens.words, right.tokens.words),
                 (left.starts, right.starts),
                 component.threshold,
                 lambda share: bar.update(done + share * size - bar.n),  # noqa: B023

@@ -9,7 +9,8 @@ from spacy.vocab import Vocab, create_vocab
 
 from ..errors import InputError
 from ..extensions import pair
-from .record import Record, locate_words, split_words
+from ..tokenization.text import TokenizedText
+from .record import Record, split_words
 from .source import Source
 
 
@@ -79,7 +80,4 @@ def _doc(words: Sequence[str], text: str | None, vocab: Vocab) -> Doc:
     """A Doc of exactly these tokens, so a run of blanks between two becomes one space."""
     if "" in words:
         raise ValueError("a token is empty, which a Doc cannot hold")
-    text, spans = locate_words(words, text)
-    starts = [start for start, _ in spans[1:]] + [len(text)]
-    spaces = [end < start for (_, end), start in zip(spans, starts, strict=False)]
-    return Doc(vocab, words=list(words), spaces=spaces)
+    return Doc(vocab, words=list(words), spaces=TokenizedText.from_words(words, text).spaces)

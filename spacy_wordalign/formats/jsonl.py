@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..links import WordAlignment, coverage
+from ..tokenization.text import TokenizedText
 from .json_lines import json_line, parse_json
 from .lines.pharaoh import parse_links
-from .record import Record, excerpt, locate_words, renamed_apart, split_words
+from .record import Record, excerpt, renamed_apart, split_words
 from .source import Source
 from .tables.column_names import is_language, plain
 
@@ -57,13 +58,10 @@ def to_dict(record: Record) -> dict[str, Any]:
     data: dict[str, Any] = {}
     if not record.links_only:
         data.update(source=record.source, target=record.target)
-        for side, words, text, lang in (
-            ("source", record.source, record.source_text, record.source_lang),
-            ("target", record.target, record.target_text, record.target_lang),
-        ):
-            data[f"{side}_text"], data[f"{side}_offsets"] = locate_words(words, text)
-            if lang:
-                data[f"{side}_lang"] = lang
+        for side, text in zip(("source", "target"), record.located(), strict=True):
+            data[f"{side}_text"], data[f"{side}_offsets"] = text.text, text.offsets
+            if text.lang:
+                data[f"{side}_lang"] = text.lang
     if (links := record.alignment) is not None:
         triples, possible = links.triples, links.possible
         data["links"] = [[i, j, round(p, 6)] for i, j, p in triples if (i, j) not in possible]
@@ -127,7 +125,7 @@ def _record(data: Any, place: str, columns: Sequence[str]) -> Record:
         else:
             text = text if isinstance(text, str) else None
             try:
-                locate_words(value, text)
+                TokenizedText.from_words(value, text)
             except ValueError as error:
                 raise ValueError(f'{error}; correct or remove "{side}_text"') from None
             fields[f"{side}_tokenized"] = True

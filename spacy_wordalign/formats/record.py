@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..links import WordAlignment
+from ..tokenization.text import TokenizedText
 
 # ASCII only: corpora count U+3000 as a token, and keep U+00A0 inside one.
 BLANKS = " \t\n\r\v\f"
@@ -61,23 +62,17 @@ class Record:
             **fields,
         )
 
+    def located(self) -> tuple[TokenizedText, TokenizedText]:
+        """The source and the target, each with its tokens' places in its text."""
+        return (
+            TokenizedText.from_words(self.source, self.source_text, self.source_lang),
+            TokenizedText.from_words(self.target, self.target_text, self.target_lang),
+        )
+
 
 def split_words(text: str) -> tuple[str, ...]:
     # str.split also cuts at other blanks, none of which is printable.
     return tuple(text.split() if text.isprintable() else _WORD.findall(text))
-
-
-def locate_words(words: Sequence[str], text: str | None) -> tuple[str, list[tuple[int, int]]]:
-    """Return the text (the words joined by spaces, if None) and each word's character span."""
-    spans: list[tuple[int, int]] = []
-    end = 0
-    for word in words:
-        start = end + bool(spans) if text is None else text.find(word, end)
-        if start < 0:
-            raise ValueError(f"the token {word!r} is not in the text of its sentence")
-        end = start + len(word)
-        spans.append((start, end))
-    return " ".join(words) if text is None else text, spans
 
 
 def join_words(words: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Language tags and raw text to tokens, for Python and the command line alike."""
+"""Language tags, facts about scripts and markup, and text with its tokens."""
 
 from .icu import sentence_offsets
 from .tags import language_of

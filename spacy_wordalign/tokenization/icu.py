@@ -1,29 +1,40 @@
 """Words and sentences by ICU's rules, which cover every script and need no model."""
 
 import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-Offsets = list[tuple[int, int]]
+from .text import Offsets
 
 # Khmer, Lao, Thai and Burmese often have a zero-width space between words.
 _VISIBLE = re.compile(r"[^\s\u200b\ufeff]+")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def word_offsets(text: str, lang: str) -> Offsets:
+def word_offsets(text: str, lang: str) -> list[Offsets]:
     return [
         word.span()
-        for start, end in WordBreaker(text, lang).segments()
+        for start, end in _segments(WordBreaker, text, lang)
         for word in _VISIBLE.finditer(text, start, end)
     ]
 
 
-def sentence_offsets(text: str, lang: str) -> Offsets:
+def sentence_offsets(text: str, lang: str) -> list[Offsets]:
     """Each sentence's `(start, end)` without the whitespace around it. A line break ends one."""
     found = []
     # With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
-    for start, end in SentenceBreaker(text, f"{lang}@ss=standard").segments():
+    for start, end in _segments(SentenceBreaker, text, f"{lang}@ss=standard"):
         if sentence := text[start:end].strip():
             first = text.index(sentence[0], start)
             found.append((first, first + len(sentence)))
     return found
+
+
+def _segments(
+    breaker: type[WordBreaker] | type[SentenceBreaker], text: str, locale: str
+) -> Iterator[Offsets]:
+    """ICU's own offsets count UTF-16 units, so these are summed from the lengths of its pieces."""
+    pieces = breaker(_SURROGATE.sub("\ufffd", text), locale)  # it refuses half an emoji
+    return pairwise(accumulate(map(len, pieces), initial=0))

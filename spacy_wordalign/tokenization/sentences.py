@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from .icu import Offsets, sentence_offsets
+from .icu import sentence_offsets
+from .scripts import SPACE_ENDS_A_PHRASE
+from .text import Offsets, TokenizedText
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -15,8 +17,6 @@ if TYPE_CHECKING:
 _ENDING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}…]+")
 _QUOTE = regex.compile(r"[\p{Quotation_Mark}--’]|''|``", regex.VERSION1)
 _FINISHED = regex.compile(r"[\p{Terminal_Punctuation}…][\p{P}\s]*$")
-# Thai and Lao have no space between words, and end a sentence or a phrase with one.
-_PHRASE = regex.compile(r"[\p{Thai}\p{Lao}]+")
 _WRAP_WIDTHS = range(25, 200)
 _LONGEST_LINE = 300
 _SENTENCES_A_LINE = 1.35  # ICU also breaks at abbreviations that it does not know
@@ -29,21 +29,23 @@ def starts_in_doc(doc: "Doc") -> list[int]:
     elif all(token.whitespace_ for token in doc[:-1]):  # made from a list of words
         starts = starts_among_tokens([token.text for token in doc])
     else:
-        words = [(token.idx, token.idx + len(token)) for token in doc]
-        starts = starts_in_text(doc.text, words, doc.lang_ or "und")
+        text = TokenizedText.from_doc(doc)
+        starts = starts_in_text(text.text, text.offsets, text.lang or "und")
     visible = [
         a for a, b in pairwise([*starts, len(doc)]) if not all(x.text.isspace() for x in doc[a:b])
     ]
     return [0, *visible[1:]]
 
 
-def starts_in_text(text: str, words: Offsets, lang: str, *, lines: bool = False) -> list[int]:
+def starts_in_text(
+    text: str, words: Sequence[Offsets], lang: str, *, lines: bool = False
+) -> list[int]:
     """Indices into `words`. With `lines`, each line is one sentence."""
     if lines:
         places = [0, *(match.end() for match in regex.finditer("\n", text))]
     else:
         places = [start for start, _ in sentence_offsets(_unwrapped(text), lang)]
-        if 2 * sum(map(len, _PHRASE.findall(text))) > len(text):
+        if 2 * len(SPACE_ENDS_A_PHRASE.findall(text)) > len(text):
             places += [match.end() for match in regex.finditer(r"\s+", text)]
     firsts = [start for start, _ in words]
     found = {0} | {k for x in places if (k := bisect_left(firsts, x)) and words[k - 1][1] <= x}

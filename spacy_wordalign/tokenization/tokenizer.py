@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import regex
 
 from ..errors import InputWarning
-from .icu import Offsets, word_offsets
+from .icu import word_offsets
 from .tags import language_of, spacy_knows
+from .text import Offsets
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -64,7 +65,7 @@ class Tokenizer:
         """The words. Whitespace is never one."""
         return tuple([text[start:end] for start, end in self.offsets(text)])
 
-    def offsets(self, text: str) -> Offsets:
+    def offsets(self, text: str) -> list[Offsets]:
         """Each word's `(start, end)` in characters."""
         self._bound_vocabulary()
         if self._nlp is None:
@@ -146,7 +147,7 @@ class Tokenizer:
         runs = [run for run in _LONG_RUN.finditer(text) if not _URL.fullmatch(run[0])]
         return [part.end() for run in runs for part in _PART.finditer(text, *run.span())]
 
-    def _spacy_offsets(self, text: str) -> Offsets:
+    def _spacy_offsets(self, text: str) -> list[Offsets]:
         assert self._nlp is not None
         offsets = []
         for start, end in pairwise([0, *self._cuts(text), len(text)]):
@@ -173,7 +174,7 @@ def _blank_vocab(lang: str) -> "Vocab":
     return create_vocab(lang, defaults)
 
 
-def doc_of(vocab: "Vocab", text: str, offsets: Offsets) -> "Doc":
+def doc_of(vocab: "Vocab", text: str, offsets: list[Offsets]) -> "Doc":
     """A Doc of the words at `offsets`, with whatever lies between them as whitespace tokens."""
     from spacy.tokens import Doc
 

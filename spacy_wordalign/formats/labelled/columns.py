@@ -30,7 +30,9 @@ def render_conll(text: LabelledText, original: LabelledText) -> str:
     """The word, its attributes, and a column of tags for each span group."""
     columns = [_attribute(text, name) for name in ATTRIBUTES if name in text.attributes]
     columns += map(text.tags, text.groups)
-    lines = [_row(row) for row in zip(text.words, *columns, strict=True) if row[0].strip()]
+    lines = [
+        _row(row) for row in zip(text.tokenized.words, *columns, strict=True) if row[0].strip()
+    ]
     if any(line.startswith(conll.DOCUMENT_START) for line in _preamble(original)):
         lines.insert(0, _row((conll.DOCUMENT_START, *["O"] * len(columns))) + "\n")
     return "".join(lines) + "\n"
@@ -45,8 +47,8 @@ def render_conllu(text: LabelledText, original: LabelledText) -> str:
     lines = [f"{line}\n" for line in _preamble(original) if _KEPT_COMMENT.match(line)]
     lines.append(f"# text = {' '.join(text.text.split())}\n")
     columns = (_attribute(text, name) for name in ATTRIBUTES)
-    spaces = [*text.spaces[:-1], True]
-    rows = zip(text.words, text.tags(ENTITIES), spaces, *columns, strict=True)
+    spaces = [*text.tokenized.spaces[:-1], True]
+    rows = zip(text.tokenized.words, text.tags(ENTITIES), spaces, *columns, strict=True)
     for number, (word, tag, space, *values) in enumerate((r for r in rows if r[0].strip()), 1):
         misc = [f"NE={tag}"] * (tag != "O") + ["SpaceAfter=No"] * (not space)
         lines.append(_row((str(number), word, "_", *values, "_", "_", "_", "|".join(misc) or "_")))
@@ -58,7 +60,7 @@ def _preamble(original: LabelledText) -> list[str]:
 
 
 def _attribute(text: LabelledText, name: str) -> list[str]:
-    values = text.attributes.get(name) or [None] * len(text.words)
+    values = text.attributes.get(name) or [None] * len(text.tokenized)
     return ["_" if value in (None, "") else str(value) for value in values]
 
 

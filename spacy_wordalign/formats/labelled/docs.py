@@ -8,6 +8,7 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 
 from ...errors import InputError
+from ...tokenization.text import TokenizedText
 from ..docbin import read_docs
 from ..source import Source
 from .text import ATTRIBUTES, ENTITIES, LabelledSpan, LabelledText, layer_name
@@ -36,7 +37,7 @@ def to_bytes(pairs: Iterable[tuple[LabelledText, LabelledText]]) -> bytes:
 def _plain(text: Doc | str, place: str) -> LabelledText:
     if isinstance(text, str):
         return LabelledText(text, place, "spacy")
-    return LabelledText(text.text, place, "spacy", [(t.idx, t.idx + len(t)) for t in text])
+    return LabelledText(text.text, place, "spacy", TokenizedText.from_doc(text))
 
 
 def _text(doc: Doc, place: str) -> LabelledText:
@@ -70,7 +71,13 @@ def _doc(text: LabelledText, original: LabelledText, vocab: Vocab) -> Doc:
     }
     if unknown := set(values.get("pos", ())) - UNIVERSAL_POS.keys():
         raise ValueError(f"{min(unknown)!r} is not a universal part of speech; try --attr tag")
-    doc = Doc(vocab, text.words, text.spaces, pos=values.get("pos"), tags=values.get("tag"))
+    doc = Doc(
+        vocab,
+        text.tokenized.words,
+        text.tokenized.spaces,
+        pos=values.get("pos"),
+        tags=values.get("tag"),
+    )
     for token, morph in zip(doc, values.get("morph", ()), strict=False):
         if morph:
             token.morph = MorphAnalysis(vocab, morph)

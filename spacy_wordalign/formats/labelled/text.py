@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...links import WordAlignment
+from ...tokenization.text import TokenizedText
 from . import tag_schemes
 from .tag_schemes import Entity
 
@@ -27,7 +28,7 @@ class LabelledText:
     """A sentence, paragraph or document.
 
     format: the name of the format that it was read from.
-    tokens: their offsets, or None for text that has not been tokenised.
+    tokens: None for text that has not been tokenised.
     groups: the names of the span groups, even empty ones, with their settings.
     attributes: a value for each token, under "pos", "tag" or "morph".
     scheme: the tag scheme to write.
@@ -38,7 +39,7 @@ class LabelledText:
     text: str
     place: str
     format: str
-    tokens: Sequence[tuple[int, int]] | None = None
+    tokens: TokenizedText | None = None
     spans: list[LabelledSpan] = field(default_factory=list)
     groups: dict[str, dict[str, Any]] = field(default_factory=dict)
     attributes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
@@ -51,37 +52,26 @@ class LabelledText:
     def from_words(
         cls, words: Sequence[str], spaces: Sequence[bool] | None, place: str, format: str
     ) -> "LabelledText":
-        parts, tokens, start = [], [], 0
-        for k, word in enumerate(words):
-            parts.append(word + " " * (k + 1 < len(words) and (spaces is None or spaces[k])))
-            tokens.append((start, start + len(word)))
-            start += len(parts[-1])
-        return cls("".join(parts), place, format, tokens)
+        tokens = TokenizedText.joined(words, spaces)
+        return cls(tokens.text, place, format, tokens)
 
     @property
-    def words(self) -> list[str]:
-        return [self.text[start:end] for start, end in self.tokens or ()]
-
-    @property
-    def spaces(self) -> list[bool]:
-        """Whether anything lies between each token and the next, or the end of the text."""
-        tokens = self.tokens or ()
-        starts = [*(start for start, _ in tokens[1:]), len(self.text)]
-        return [end < start for (_, end), start in zip(tokens, starts, strict=False)]
+    def tokenized(self) -> TokenizedText:
+        """`tokens`, or the text with none."""
+        return self.tokens or TokenizedText(self.text, ())
 
     def add_group(self, name: str, entities: Iterable[Entity]) -> None:
         """Add spans that count tokens."""
-        tokens = self.tokens or ()
         self.groups[name] = {}
         self.spans += [
-            LabelledSpan(tokens[start][0], tokens[end - 1][1], label, name)
+            LabelledSpan(*self.tokenized.offsets_of(range(start, end)), label, name)
             for start, end, label in entities
         ]
 
     def in_tokens(self, group: str) -> list[LabelledSpan]:
         """A group's spans, counted in tokens. Their edges must be those of tokens."""
-        starts = {start: k for k, (start, _) in enumerate(self.tokens or ())}
-        ends = {end: k for k, (_, end) in enumerate(self.tokens or (), 1)}
+        starts = {start: k for k, start in enumerate(self.tokenized.starts)}
+        ends = {end: k for k, end in enumerate(self.tokenized.ends, 1)}
         return [
             span._replace(start=starts[span.start], end=ends[span.end])
             for span in self.spans
@@ -90,7 +80,7 @@ class LabelledText:
 
     def tags(self, group: str) -> list[str]:
         entities = [(span.start, span.end, span.label) for span in self.in_tokens(group)]
-        return tag_schemes.encode(entities, self.words, self.scheme)
+        return tag_schemes.encode(entities, self.tokenized.words, self.scheme)
 
 
 def layer_name(number: int) -> str:

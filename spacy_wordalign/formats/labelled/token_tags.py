@@ -92,7 +92,7 @@ class TagReader:
 
 def to_row(text: LabelledText, original: LabelledText) -> dict[str, Any]:
     data, numbers = original.fields if original.format == "hf" else Row({}, None)
-    row: dict[str, Any] = {_key(data, WORD_KEYS): text.words}
+    row: dict[str, Any] = {_key(data, WORD_KEYS): text.tokenized.words}
     for group in text.groups:
         tags = text.tags(group)
         if numbers and (missing := set(tags) - numbers.keys()):
@@ -110,7 +110,7 @@ def stale_keys(original: LabelledText) -> set[str]:
     return {
         key
         for key, value in original.fields.data.items()
-        if isinstance(value, list) and (key in known or len(value) == len(original.tokens or ()))
+        if isinstance(value, list) and (key in known or len(value) == len(original.tokenized))
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...errors import InputError
+from ...tokenization.text import TokenizedText
 from ..conll import reading as conll
 from ..guessing import guess_format
 from ..pairing import in_step
@@ -90,12 +91,10 @@ def _split_naacl(line: str) -> tuple[str, str]:
 
 
 def _sentence(sentence: conll.Words) -> Record:
-    spaces = sentence.spaces or [True] * len(sentence.words)
-    text = "".join(word + " " * space for word, space in zip(sentence.words, spaces, strict=True))
     return Record(
         tuple(sentence.words),
         place=sentence.place,
-        source_text=text.removesuffix(" "),
+        source_text=TokenizedText.joined(sentence.words, sentence.spaces).text,
         source_tokenized=True,
     )
 

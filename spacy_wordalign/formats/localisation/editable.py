@@ -15,14 +15,15 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
 from ...errors import InputError
+from ...tokenization.markup import TAG
 from ..source import Source
-from ..xml_stream import XML_LANG, local_name
+from ..tmx import units as tmx
+from ..tmx.languages import LanguageChoice
+from ..xml_stream import local_name
 from . import po, xliff
 from .declared import whole_file
 
-_START_TAG = re.compile(rb"""<(?:[^>"']|"[^"]*"|'[^']*')*+>""")
 _NOT_TEXT = re.compile(rb"<!\[CDATA\[.*?\]\]>|(<)", re.DOTALL)
-_HTML_TAG = re.compile(r"</?\w[^<>]*>")
 _MSGSTR = re.compile(rb'\s*msgstr\S*\s+(".*"(?:\s*\n\s*".*")*)')
 
 
@@ -107,9 +108,11 @@ def _xml_units(data: bytes, name: str, format: str, source_lang: str | None) -> 
     tree = _LocatingBuilder()
 
     def content(element: Element) -> tuple[int, int]:
-        tag = _START_TAG.match(data, tree.starts[element])
+        start = tree.starts[element]
+        tag = TAG.match(data[start : data.find(b"<", start + 1)].decode())  # XML has no < in a tag
         assert tag is not None
-        return tag.end(), max(tag.end(), tree.ends[element])
+        start += len(tag[0].encode())
+        return start, max(start, tree.ends[element])
 
     events = iterparse(io.BytesIO(data), events=("start", "end"), parser=tree.parser)
     found = xliff.segments(events, name) if format == "xliff" else _tmx(events, name, source_lang)
@@ -134,24 +137,19 @@ def _names(element: Element) -> Counter[str]:
 def _tmx(
     events: Iterable[tuple[str, Element]], name: str, source_lang: str | None
 ) -> Iterator[xliff.Segment]:
-    root = [element for _, element in events][0]
-    if local_name(root) != "tmx":
-        raise InputError(f"{name} is XML, but not TMX: <{local_name(root)}>")
-    header = root.find("{*}header")
-    for number, unit in enumerate(root.iterfind(".//{*}tu"), 1):
-        variants = [
-            (variant.get(XML_LANG) or variant.get("lang") or "und", text)
-            for variant in unit
-            for text in variant.iterfind("{*}seg")
-        ]
-        declared = unit.get("srclang") or (None if header is None else header.get("srclang"))
-        wanted = (source_lang or declared or "*all*").lower().replace("_", "-")
-        sources = [v for v in variants if v[0].lower() == wanted or wanted == "*all*"]
-        sources += [v for v in variants if v[0].lower().split("-")[0] == wanted.split("-")[0]]
-        for lang, target in variants if sources else ():
-            if target is not sources[0][1]:
-                id, place = unit.get("tuid") or str(number), f"{name}, unit {number}, {lang}"
-                yield xliff.Segment(id, place, sources[0][1], target, sources[0][0], lang)
+    choice = LanguageChoice(source_lang, None)
+    any_pair = False
+    for number, (unit, header) in enumerate(tmx.units(events, name), 1):
+        variants, place = tmx.variants(unit), f"{name}, unit {number}"
+        if chosen := choice.source(list(dict(variants)), unit.get("srclang"), header, place):
+            any_pair = True
+            id = unit.get("tuid") or str(number)
+            source = next(segment for lang, segment in variants if lang == chosen)
+            for lang, target in variants:
+                if lang != chosen:
+                    yield xliff.Segment(id, f"{place}, {lang}", source, target, chosen, lang)
+    if source_lang and not any_pair:
+        raise choice.nothing_in(name)
 
 
 def _po_units(data: bytes, source: Source) -> Iterator[Unit]:
@@ -159,8 +157,8 @@ def _po_units(data: bytes, source: Source) -> Iterator[Unit]:
     starts = list(accumulate((len(line) + 1 for line in data.split(b"\n")), initial=0))
     for record, line in po.messages(data.decode(), source):
         markup, text = record.source_text or "", record.target_text or ""
-        if tags := _HTML_TAG.findall(markup):
-            kept = len(_HTML_TAG.findall(text))
+        if tags := TAG.findall(markup):
+            kept = len(TAG.findall(text))
             state = "tagged" if kept >= len(tags) else "partly tagged" if kept else "plain"
             string = _MSGSTR.match(data, starts[line])
             assert string is not None

@@ -17,6 +17,7 @@ class LanguageChoice:
     def __init__(self, source_lang: str | None, target_lang: str | None) -> None:
         self._asked = (source_lang, target_lang)
         self._first: tuple[str, str] | None = None
+        self._first_source: str | None = None
         self._warned: set[str] = set()
         self.seen: dict[str, None] = {}
 
@@ -25,32 +26,51 @@ class LanguageChoice:
         usual = self._first or ("a source", "a target")
         return " with ".join(asked or lang for asked, lang in zip(self._asked, usual, strict=True))
 
-    def choose(
+    def source(
         self, found: list[str], own: str | None, header: str | None, place: str
-    ) -> tuple[str, str] | None:
-        """Two of the unit's languages, or None if it lacks one. `own` is its own `srclang`."""
+    ) -> str | None:
+        """The source among a unit's languages, or None if it makes no pair that was asked for.
+
+        `own` is the unit's own `srclang`.
+        """
         self.seen.update(dict.fromkeys(found[: max(0, 50 - len(self.seen))]))
         if len(found) < 2:
             return None
         source_lang, target_lang = self._asked
-        # An exact match is taken first, since `en` would also fit a target in `en-GB`.
-        exact = [lang for lang in found if target_lang and _same(lang, target_lang)]
-        rest = [lang for lang in found if lang not in exact]
-        source = _find(rest, source_lang, place) if source_lang else None
-        target = _find([x for x in found if x != source], target_lang, place)
-        if (source_lang and not source) or (target_lang and not target):
+        if source_lang:
+            # An exact target is set aside, since `en` would also fit a target in `en-GB`.
+            rest = [lang for lang in found if not (target_lang and _same(lang, target_lang))]
+            return _find(rest, source_lang, place)
+        target = _find(found, target_lang, place)
+        if target_lang and not target:
             return None
-        rest = [lang for lang in found if lang not in (source, target)]
-        if source is None:
-            named = (own, header, self._first and self._first[0])
-            source = next(filter(None, (_nearest(rest, lang) for lang in named)), rest[0])
-            rest.remove(source)
+        rest = [lang for lang in found if lang != target]
+        named = (own, header, self._first_source)
+        source = next(filter(None, (_nearest(rest, lang) for lang in named)), rest[0])
+        self._first_source = self._first_source or source
+        return source
+
+    def choose(
+        self, found: list[str], own: str | None, header: str | None, place: str
+    ) -> tuple[str, str] | None:
+        """The source and one target, or None if the unit lacks either."""
+        if (source := self.source(found, own, header, place)) is None:
+            return None
+        rest = [lang for lang in found if lang != source]
+        target = _find(rest, self._asked[1], place)
+        if self._asked[1] and not target:
+            return None
         if target is None:
             target = rest[0] if len(rest) == 1 else _find(rest, self._usual(source), place)
             if target is None:
                 raise InputError(f"{place} has {', '.join(found)}; {_ASK}")
         self._compare(source, target, place)
         return source, target
+
+    def nothing_in(self, name: str) -> InputError:
+        """The error for a file in which no unit made a pair."""
+        found = ", ".join(self.seen) or "no text"
+        return InputError(f"{name} has {found}, and no unit has {self.wanted}")
 
     def _usual(self, source: str) -> str | None:
         """The target that went with `source` before."""

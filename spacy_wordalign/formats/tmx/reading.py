@@ -7,20 +7,23 @@ from xml.etree.ElementTree import Element
 from ...errors import InputError, InputWarning
 from ..record import Record
 from ..source import Source
-from ..xml_stream import XML_LANG, check_text, events, local_name
+from ..xml_stream import check_text, events
 from .languages import LanguageChoice
 from .segments import codes_of, text_of
+from .units import units, variants
 
 
 def read(source: Source, source_lang: str | None, target_lang: str | None) -> Iterator[Record]:
     """A unit that lacks either language gives an empty pair."""
     choice = LanguageChoice(source_lang, target_lang)
     count = empty = 0
-    for count, (unit, default) in enumerate(_units(source), 1):
+    for count, (unit, default) in enumerate(units(events(source, ["tu"]), source.name), 1):
         place = f"{source.name}, unit {count}"
         extra = {"id": unit.get("tuid")} if unit.get("tuid") else {}
         try:
-            segments = _segments(unit)
+            segments: dict[str, Element] = {}
+            for lang, segment in variants(unit):
+                segments.setdefault(lang, segment)
             chosen = choice.choose(list(segments), unit.get("srclang"), default, place)
             if chosen is None:
                 empty += 1
@@ -43,39 +46,9 @@ def read(source: Source, source_lang: str | None, target_lang: str | None) -> It
                 codes=tuple(codes_of(segments[lang]) for lang in chosen),
             )
     if empty and empty == count:
-        found = ", ".join(choice.seen) or "no text"
-        raise InputError(f"{source.name} has {found}, and no unit has {choice.wanted}")
+        raise choice.nothing_in(source.name)
     if empty:
         message = (
             f"{source.name}: {empty} of {count} units lack {choice.wanted}, and are left empty"
         )
         warnings.warn(message, InputWarning, stacklevel=2)
-
-
-def _units(source: Source) -> Iterator[tuple[Element, str | None]]:
-    """Each unit, with the header's source language."""
-    parents: list[Element] = []
-    header_lang = None
-    for event, element in events(source, ["tu"]):
-        tag = local_name(element)
-        if event == "start":
-            if not parents and tag != "tmx":
-                raise InputError(f"{source.name} is XML, but not TMX: <{tag}>")
-            parents.append(element)
-            continue
-        parents.pop()
-        if tag == "header":
-            header_lang = element.get("srclang")
-        elif tag == "tu":
-            parents[-1].remove(element)
-            yield element, header_lang
-
-
-def _segments(unit: Element) -> dict[str, Element]:
-    segments: dict[str, Element] = {}
-    for variant in unit:
-        lang = variant.get(XML_LANG) or variant.get("lang")
-        for segment in variant:
-            if lang and local_name(segment) == "seg":
-                segments.setdefault(lang, segment)
-    return segments

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from ...tokenization.markup import TAG, tag_name
 from ..record import BLANKS
 from ..xml_stream import local_name
 
 _NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut"}
 _BREAK_TYPE = re.compile(r"(?i)(?:x-)?(?:[lpc]b|br|tab|(?:line|page|column)?[-_ ]?break)")
+_BREAK_TAG = re.compile(r"(?:\w+:)?(?:br|hr|p|div|li|[uod]l|d[dt]|t[dhr]|h[1-6]|tab|line-break)")
 _BREAK_CODE = re.compile(
-    r"(?i)<[/\s]*(?:\w+:)?(?:br|hr|p|div|li|[uod]l|d[dt]|t[dhr]|h[1-6]|tab|line-break)(?![\w-])"
-    r"|\\(?:[nrt]|par|line|tab|cell|page)(?![a-z])|&(?:nbsp|#160|#10|#xa0?);|\A\s+\Z"
+    r"(?i)\\(?:[nrt]|par|line|tab|cell|page)(?![a-z])|&(?:nbsp|#160|#10|#xa0?);|\A\s+\Z"
 )
-_INSIDE_A_WORD = re.compile(
-    r"(?i)\s*(?:</?(?:[abius]|em|strong|span|font|su[bp]|cf|wbr)\b[^>]*>|&shy;|\xad|\\-)\s*"
-)
+_TAG_IN_A_WORD = re.compile("[abius]|em|strong|span|font|su[bp]|cf|wbr")
+_SOFT_HYPHENS = ("&shy;", "\xad", "\\-")
 _ENDS_A_WORD = re.compile(r"[\w.,:;!?)]")
 
 
@@ -26,8 +26,8 @@ def text_of(segment: Element) -> str:
     for piece in _pieces(segment):
         if not isinstance(piece, str):
             code = "".join(piece.itertext())
-            always |= bool(_BREAK_TYPE.fullmatch(piece.get("type", "")) or _BREAK_CODE.search(code))
-            between_words |= local_name(piece) == "ph" and not _INSIDE_A_WORD.fullmatch(code)
+            always |= bool(_BREAK_TYPE.fullmatch(piece.get("type", "")) or _is_break(code))
+            between_words |= local_name(piece) == "ph" and not _may_be_in_a_word(code.strip())
         elif piece:
             last, first = parts[-1][-1] if parts else " ", piece[0]
             parted = always or (between_words and _ENDS_A_WORD.match(last) and first.isalnum())
@@ -43,6 +43,16 @@ def codes_of(segment: Element) -> tuple[str, ...]:
         "".join([code.text or "", *(sub.tail or "" for sub in code)]) or f"<{local_name(code)}/>"
         for code in codes
     )
+
+
+def _is_break(code: str) -> bool:
+    names = map(tag_name, TAG.finditer(code))
+    return any(map(_BREAK_TAG.fullmatch, names)) or bool(_BREAK_CODE.search(code))
+
+
+def _may_be_in_a_word(code: str) -> bool:
+    tag = TAG.fullmatch(code)
+    return bool(_TAG_IN_A_WORD.fullmatch(tag_name(tag))) if tag else code.lower() in _SOFT_HYPHENS
 
 
 def _pieces(element: Element) -> Iterator[str | Element]:

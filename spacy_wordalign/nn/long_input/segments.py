@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import regex
 
+from ...tokenization.scripts import SPACE_ENDS_A_PHRASE
+from ...tokenization.sentences import starts_among_tokens
 from ..pairs import Side
 
 _LONGEST_SENTENCE = 100
@@ -15,7 +17,6 @@ _UNMARKED_SENTENCE_WORDS = 45
 _UNEVEN = 1.5
 _INNER_STOP = regex.compile(r"\p{Sentence_Terminal}\p{P}* (?=\P{P})|\p{Sentence_Terminal} \p{P}")
 _PAUSE = regex.compile(r"\p{Terminal_Punctuation}")
-_PHRASE_SCRIPT = regex.compile(r"[\p{Thai}\p{Lao}]")
 
 
 class Segment(NamedTuple):
@@ -34,8 +35,6 @@ def most_sentences(side: Side) -> int:
 def split_sentences(side: Side, tokens: Sequence[str], starts: Iterable[int] | None) -> list[range]:
     """Runs of words that cover the side. `starts` counts tokens; without it, ICU finds them."""
     if starts is None:
-        from ...tokenization.sentences import starts_among_tokens
-
         starts = starts_among_tokens(tokens)
     cuts = {0, len(side), *(bisect_left(side.positions, start) for start in starts)}
     return [range(*ends) for ends in pairwise(sorted(cuts))]
@@ -76,7 +75,7 @@ def _shows_ends(side: Side, sentences: int, opposite: int) -> bool:
         return sentences > max(1, opposite / _UNEVEN)
     if sentences < _UNEVEN * opposite or len(side) > _PART_WORDS * sentences:
         return True
-    return 2 * sum(bool(_PHRASE_SCRIPT.match(word)) for word in side.words) < len(side)
+    return 2 * sum(bool(SPACE_ENDS_A_PHRASE.match(word)) for word in side.words) < len(side)
 
 
 def _halve(side: Side, words: range, max_words: int, max_pieces: int) -> list[range]:

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...links import WordAlignment
+from ...tokenization.text import Offsets, TokenizedText
 from ..aligned import target_and_links
+from .fault import Fault
+from .linked_text import LinkedText
 from .numbers import number_faults
 from .omissions import omissions_and_additions
 from .placeholders import placeholder_faults
-from .side import Fault, Offsets, Side
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -32,35 +34,31 @@ class Finding(NamedTuple):
     score: float
 
 
-class Text(NamedTuple):
-    """A text, its tokens' character offsets, its language, and the codes taken out of it."""
-
-    text: str
-    offsets: Sequence[Offsets]
-    lang: str | None
-    inline_codes: Sequence[str] = ()
-
-
 def check(doc: Doc) -> list[Finding]:
     """The omissions, additions, changed numbers and lost placeholders of an aligned Doc."""
     target, links = target_and_links(doc)
-    texts = (Text(d.text, [(t.idx, t.idx + len(t)) for t in d], d.lang_) for d in (doc, target))
+    texts = TokenizedText.from_doc(doc), TokenizedText.from_doc(target)
 
     def span(side: Doc, offsets: Offsets | None) -> Span | None:
         return None if offsets is None else side.char_span(*offsets, alignment_mode="expand")
 
     return [
         Finding(fault.kind, span(doc, fault.source), span(target, fault.target), fault.score)
-        for fault in find_faults(next(texts), next(texts), links)
+        for fault in find_faults(*texts, links)
     ]
 
 
-def find_faults(source: Text, target: Text, links: WordAlignment) -> list[Fault]:
-    """In the order of `KINDS`, and then of the text."""
-    left = Side(*source[:3], links)
-    right = Side(*target[:3], ((j, i, score) for i, j, score in links))
+def find_faults(
+    source: TokenizedText,
+    target: TokenizedText,
+    links: WordAlignment,
+    inline_codes: tuple[Sequence[str], Sequence[str]] = ((), ()),
+) -> list[Fault]:
+    """In the order of `KINDS`, and then of the text. A reader took `inline_codes` out of each."""
+    left = LinkedText(source, links)
+    right = LinkedText(target, ((j, i, score) for i, j, score in links))
     faults = list(omissions_and_additions(left, right))
-    faults += placeholder_faults(left, right, (source.inline_codes, target.inline_codes))
+    faults += placeholder_faults(left, right, inline_codes)
     # A number that is lost or added along with a clause or a placeholder is no finding of its own.
     lost = {k for fault in faults if fault.source for k in range(*fault.source)}
     added = {k for fault in faults if fault.target for k in range(*fault.target)}

@@ -6,10 +6,12 @@ from decimal import Decimal
 
 import regex
 
+from ...tokenization.text import Offsets
+from .fault import Fault
+from .linked_text import LinkedText
 from .number_words import folded, months, scales, small_numbers, spellings
 from .numerals import Numeral, numerals
 from .placeholders import without_codes
-from .side import Fault, Offsets, Side
 
 _DIGIT = regex.compile(r"\d")
 _LETTER = regex.compile(r"\p{L}")
@@ -20,27 +22,27 @@ _STEPS = sorted(range(-40, 41), key=abs)  # the tokens in which a counterpart is
 class _Numbers:
     """A side's numbers. `left` holds those that have no equal on the other side yet."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: LinkedText) -> None:
         self.side, self.lang = side, side.lang or "und"
         self.all = list(numerals(without_codes(side.text), self.lang))
         self.left = dict.fromkeys(self.all)
         self.at: defaultdict[int, list[Numeral]] = defaultdict(list)
         for numeral in self.all:
-            for token in side.tokens(*numeral[:2]):
+            for token in side.run(*numeral[:2]):
                 self.at[token].append(numeral)
 
     def left_at(self, tokens: Iterable[int]) -> list[Numeral]:
         return [n for token in tokens for n in self.at.get(token, ()) if n in self.left]
 
-    def around(self, numeral: Numeral, other: Side) -> list[int]:
+    def around(self, numeral: Numeral, other: LinkedText) -> list[int]:
         """The other text's tokens, from the nearest to the numeral's counterpart outwards."""
-        own = self.side.tokens(*numeral[:2]).start
+        own = self.side.run(*numeral[:2]).start
         near = (own + step for step in _STEPS if 0 <= own + step < len(self.side.words))
         centre = next((min(self.side.links[k]) for k in near if self.side.links[k]), 0)
         return [centre + step for step in _STEPS if 0 <= centre + step < len(other.words)]
 
 
-def number_faults(source_side: Side, target_side: Side) -> Iterator[Fault]:
+def number_faults(source_side: LinkedText, target_side: LinkedText) -> Iterator[Fault]:
     source, target = _Numbers(source_side), _Numbers(target_side)
     yield from _swapped(source, target)
     _remove_equal(source, target)
@@ -125,7 +127,7 @@ def _has_part(numeral: Numeral, part: int) -> bool:
     return len(numeral.parts) == 1 and part in numeral.values
 
 
-def _is_minutes(numeral: Numeral, side: Side) -> bool:
+def _is_minutes(numeral: Numeral, side: LinkedText) -> bool:
     return bool(_MINUTES.match(side.text, numeral.start))
 
 
@@ -134,7 +136,7 @@ def _is_spelt(numeral: Numeral, own: _Numbers, other: _Numbers, near: list[int])
     whole = (int(v) for v in numeral.values if 0 <= v < 10**13 and v == int(v))
     forms = {form for value in whole for form in spellings(value, other.lang)}
     initials = {form[0] for form in forms}
-    tokens = set(own.side.tokens(*numeral[:2]))
+    tokens = set(own.side.run(*numeral[:2]))
     for first in near:
         links = other.side.links[first]
         if links and tokens.isdisjoint(links):
@@ -219,10 +221,10 @@ def _changed_words(source: _Numbers, target: _Numbers) -> Iterator[Fault]:
 
 def _swapped(source: _Numbers, target: _Numbers) -> Iterator[Fault]:
     """Two numbers that have traded their nouns, as in "15 mg for 3 days" and "3 mg for 15 days"."""
-    before = {target.side.tokens(*numeral[:2]).stop: numeral for numeral in target.all}
+    before = {target.side.run(*numeral[:2]).stop: numeral for numeral in target.all}
     pairs = []
     for numeral in source.all:
-        noun = source.side.tokens(*numeral[:2]).stop
+        noun = source.side.run(*numeral[:2]).stop
         if noun < len(source.side.words) and source.side.words[noun].isalpha():
             counterparts = [before[k] for k in source.side.links[noun] if k in before]
             if len(counterparts) == 1 and not counterparts[0].values & numeral.values:

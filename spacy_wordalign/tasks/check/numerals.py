@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from ...tokenization.scripts import ATTACHING_SCRIPTS
 from .number_words import folded, scales
 
 _NUMERAL = regex.compile(
@@ -23,7 +24,7 @@ _NUMERAL = regex.compile(
 _GROUPED = regex.compile(r"[1-9]\d{0,2}(?P<mark>\D)(?:\d{2,3}(?P=mark))*\d{3}")
 _NEXT_WORD = regex.compile(r"[\s-]?([\p{L}\p{M}]{1,24})")
 _AFTER_MONEY = regex.compile(r"(?<=\p{Sc}\s?[\d.,]+)(?i:([kmb]))(?!\w)")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hangul}\p{Line_Break=Complex_Context}]")
+_ATTACHING = regex.compile(f"[{ATTACHING_SCRIPTS}]")
 _CLOCK = regex.compile(r"\s?[:.hH時时点시]")
 _PM = regex.compile(r"(?i)(?:[:.]\d\d)?\s?p\.?\s?m\b")
 _MAX_DIGITS = 24  # Decimal would round a longer number
@@ -102,7 +103,7 @@ def _scale(text: str, end: int, lang: str) -> tuple[int, int]:
         # A long scale word may be inflected, and one in an unspaced script runs into the next word.
         lengths = (n for n in range(len(written), 0, -1) if folded(written[:n]) in words)
         length = next(lengths, 0)
-        if not length or (length < min(len(written), 5) and not _UNSPACED.match(written)):
+        if not length or (length < min(len(written), 5) and not _ATTACHING.match(written)):
             break
         if words[folded(written[:length])] < scale or scale > 10**6:
             break

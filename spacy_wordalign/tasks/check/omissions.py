@@ -6,7 +6,8 @@ from itertools import accumulate
 
 import regex
 
-from .side import Fault, Side
+from .fault import Fault
+from .linked_text import LinkedText
 
 # Chosen with `benchmarks.tasks.check --dev`. The unit of these constants is one long unlinked word.
 _LETTERS_OF_A_LONG_WORD = 7
@@ -22,14 +23,14 @@ _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}+")
 _CLAUSE_EDGE = regex.compile(r"[\p{Terminal_Punctuation}–—()]+\s*")
 
 
-def omissions_and_additions(source: Side, target: Side) -> Iterator[Fault]:
+def omissions_and_additions(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
     for offsets, score in _unmatched(source, target):
         yield Fault("omission", offsets, None, score, "not in the translation")
     for offsets, score in _unmatched(target, source):
         yield Fault("addition", None, offsets, score, "not in the source")
 
 
-def _unmatched(own: Side, other: Side) -> Iterator[tuple[tuple[int, int], float]]:
+def _unmatched(own: LinkedText, other: LinkedText) -> Iterator[tuple[tuple[int, int], float]]:
     """A free translation leaves words unlinked on both sides, and an omission on one only.
 
     So a run counts for less where the other text has unlinked words in the same sentence. That also
@@ -58,7 +59,7 @@ def _unmatched(own: Side, other: Side) -> Iterator[tuple[tuple[int, int], float]
             yield offsets, 1 - 0.5 ** (evidence / _ENOUGH)
 
 
-def _runs(side: Side) -> Iterator[tuple[range, float]]:
+def _runs(side: LinkedText) -> Iterator[tuple[range, float]]:
     """The runs in which unlinked words outweigh linked ones, and by how much: maximum subarrays."""
     edges = [True, *(bool(_CLAUSE_EDGE.fullmatch(word)) for word in side.words), True]
     best, best_worth = range(0), 0.0
@@ -76,7 +77,7 @@ def _runs(side: Side) -> Iterator[tuple[range, float]]:
         yield best, best_worth
 
 
-def _covered(side: Side) -> Iterator[tuple[str, float]]:
+def _covered(side: LinkedText) -> Iterator[tuple[str, float]]:
     """Each word, and the score of its best link."""
     for word, links in zip(side.words, side.links, strict=True):
         yield word, max(links.values(), default=0.0)

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import regex
 
+from ...tokenization.markup import REFERENCE, TAG, tag_name
+from ...tokenization.text import Offsets
 from ..markup.placeholders import find_placeholders
-from .side import Fault, Offsets, Side
+from .fault import Fault
+from .linked_text import LinkedText
 
-_TAG = regex.compile(r"""<(/?)(\w[\w:.-]*+)(?:\s(?:[^<>"']|"[^"<]*"|'[^'<]*')*?)?(/?)>""")
 _CHOICE = regex.compile(r"\{\s*(\w+)\s*,\s*(plural|select|selectordinal)\s*,")
 _BRANCH = regex.compile(r"(?<=(?:[,}]|offset:\d+)\s*=?\w+\s*)\{")
 
@@ -28,18 +30,18 @@ def without_codes(text: str) -> str:
     """The text with a blank for each character of a placeholder, a tag or a character reference."""
     characters = list(text)
     variables = (found for found in _variables(text) if not found["qt"])  # "%5" may be 5%
-    for found in (*variables, *_TAG.finditer(text), *regex.finditer(r"&#?\w+;", text)):
+    for found in (*variables, *TAG.finditer(text), *REFERENCE.finditer(text)):
         characters[slice(*found.span())] = "\n" * len(found[0])
     return "".join(characters)
 
 
 def placeholder_faults(
-    source: Side, target: Side, inline_codes: tuple[Sequence[str], Sequence[str]]
+    source: LinkedText, target: LinkedText, inline_codes: tuple[Sequence[str], Sequence[str]]
 ) -> Iterator[Fault]:
     """`inline_codes` are those that a file's reader took out of each text."""
     texts = source.text, target.text
     # "<Enter>" is a word in brackets, not a tag.
-    tags = {t[2].lower() for text in texts for t in _TAG.finditer(text) if t[1] or t[3]}
+    tags = {tag_name(t) for text in texts for t in TAG.finditer(text) if t["close"] or t["empty"]}
     tags |= {"br", "hr", "img", "li", "p"}
     old, new = (list(_codes(text, other, tags)) for text, other in (texts, texts[::-1]))
     yield from _differences(old, new)
@@ -78,9 +80,9 @@ def _codes(text: str, other: str, tags: set[str]) -> Iterator[_Code]:
         yield _Code(key, found[0], found.span(), repeats=True)
     for found in _CHOICE.finditer(text):
         yield _Code(f"{found[1]},{found[2]}", found[0], found.span(), repeats=True)
-    for found in _TAG.finditer(text):
-        if (name := found[2].lower()) in tags:  # attributes may be translated
-            yield _Code(f"<{found[1]}{name}>", found[0], found.span())
+    for found in TAG.finditer(text):
+        if (name := tag_name(found)) in tags:  # attributes may be translated
+            yield _Code(f"</{name}>" if found["close"] else f"<{name}>", found[0], found.span())
 
 
 def _variables(text: str) -> Iterator[regex.Match[str]]:

@@ -2,14 +2,15 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...formats.record import Record, locate_words
+from ...formats.record import Record
 from ...links import WordAlignment
 from ...tokenization import language_of
-from .findings import Text, find_faults
-from .side import Fault
+from .fault import Fault
+from .findings import find_faults
 
 _COUNT = re.compile(r"[diu]$|count|num|\bn\b")
 
@@ -29,13 +30,11 @@ class CheckedPair(NamedTuple):
 
 
 def check_record(number: int, record: Record) -> CheckedPair:
-    source_lang, target_lang = _language(record.source_lang), _language(record.target_lang)
-    source = Text(*locate_words(record.source, record.source_text), source_lang, record.codes[0])
-    target = Text(*locate_words(record.target, record.target_text), target_lang, record.codes[1])
-    faults = find_faults(source, target, record.alignment or WordAlignment())
+    source, target = (replace(text, lang=_language(text.lang)) for text in record.located())
+    faults = find_faults(source, target, record.alignment or WordAlignment(), record.codes)
     pair = CheckedPair(number, record, source.text, target.text, faults)
     # gettext's form for one, and Arabic's for none and two as well, may say the count in words.
-    if record.extra.get("plural_form") in ((0, 1, 2) if target_lang == "ar" else (0,)):
+    if record.extra.get("plural_form") in ((0, 1, 2) if target.lang == "ar" else (0,)):
         return pair._replace(faults=[fault for fault in faults if not _is_count(pair, fault)])
     return pair
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from ...links import WordAlignment
 from ..render import render
+from .fault import Fault
 from .records import CheckedPair
-from .side import Fault
 
 JSONL_VERSION = 1
 _MOST_DIAGRAMS, _MOST_WORDS_IN_A_DIAGRAM = 200, 300

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...formats.record import Record, locate_words
+from ...formats.record import Record
 from ...links import WordAlignment
 from .editnts import program_for
 from .operations import steps
@@ -13,13 +13,10 @@ VERSION = 1
 def edit_row(record: Record) -> dict[str, Any]:
     """The record's own columns come first, with `input_` before a name that is taken."""
     source, target, links = record.source, record.target, record.alignment or WordAlignment()
-    sides = [locate_words(source, record.source_text), locate_words(target, record.target_text)]
+    left, right = record.located()
     operations = []
     for op, old, new, moved in steps(source, target, links):
-        before, after = (
-            text[spans[run[0]][0] : spans[run[-1]][1]] if run else ""
-            for (text, spans), run in zip(sides, (old, new), strict=True)
-        )
+        before, after = left.text_of(old), right.text_of(new)
         runs = {"source": [old.start, old.stop], "target": [new.start, new.stop]}
         operations.append(
             {"op": op, **runs, "source_text": before, "target_text": after, "moved": moved}

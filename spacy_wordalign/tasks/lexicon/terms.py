@@ -6,8 +6,9 @@ from itertools import product
 from math import copysign, log
 from typing import NamedTuple
 
-from ...formats.record import Record, locate_words
+from ...formats.record import Record
 from ...links import IndexPair
+from ...tokenization.text import TokenizedText
 from .counts import phrase_pairs
 from .function_words import FunctionWords
 
@@ -81,7 +82,7 @@ class Terms:
         if not record.alignment:
             return
         words = (record.source, record.target)
-        sides = list(map(locate_words, words, (record.source_text, record.target_text)))
+        sides = record.located()
         found = {
             runs
             for slices in phrase_pairs(record.alignment, self._max_length)
@@ -90,11 +91,11 @@ class Terms:
         rows = []
         stored: dict[tuple[range, ...], int | None] = {}
         for runs in sorted(found, key=lambda runs: runs[0].start):
-            texts = [_text(*side, run) for side, run in zip(sides, runs, strict=True)]
+            texts = [_text(side, run) for side, run in zip(sides, runs, strict=True)]
             texts = [text.lower() for text in texts] if self._lowercase else texts
             around = tuple(map(_context, runs, map(len, words)))
             if around not in stored:
-                example = [_text(*side, run) for side, run in zip(sides, around, strict=True)]
+                example = [_text(side, run) for side, run in zip(sides, around, strict=True)]
                 stored[around] = self._database.execute(
                     "INSERT INTO examples VALUES (NULL, ?, ?, ?)", (*example, record.place)
                 ).lastrowid
@@ -173,5 +174,5 @@ def _context(run: range, length: int) -> range:
     return range(length)[max(0, start - _CONTEXT_WORDS) : start + 2 * _CONTEXT_WORDS]
 
 
-def _text(text: str, spans: Sequence[Sequence[int]], run: range) -> str:
-    return " ".join(text[spans[run[0]][0] : spans[run[-1]][1]].split())
+def _text(text: TokenizedText, run: range) -> str:
+    return " ".join(text.text_of(run).split())

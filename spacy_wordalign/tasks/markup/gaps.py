@@ -6,8 +6,8 @@ from itertools import accumulate
 from statistics import median_low
 from typing import NamedTuple
 
+from ...tokenization.text import TokenizedText
 from ..projection.placement import LinkIndex
-from .split_text import SplitText
 
 # How many words to each side are looked at. The limit keeps the work linear in the text's length.
 _REACH = 60
@@ -25,7 +25,12 @@ class GapFinder:
     """For the source words `whole`, which the target words `room` translate."""
 
     def __init__(
-        self, source: SplitText, target: SplitText, index: LinkIndex, whole: range, room: range
+        self,
+        source: TokenizedText,
+        target: TokenizedText,
+        index: LinkIndex,
+        whole: range,
+        room: range,
     ) -> None:
         self.source, self.target, self.index = source, target, index
         self.whole, self.room = whole, room
@@ -74,7 +79,7 @@ class GapFinder:
         return Gap(cut, support / (support + crossing(cut) + 0.25))
 
     def _spacing(self, i: int, cut: int) -> float:
-        old, new = self.source.spaces_before(i) or 0, self.target.spaces_before(cut)
+        old, new = self.source.gap_before(i) or 0, self.target.gap_before(cut)
         if old > 1 and (new or 0) > 1:  # a code between two spaces was taken out of both texts
             return 2.0
         return -0.5 if old and new == 0 else 0.0

@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...links import WordAlignment
+from ...tokenization.text import TokenizedText
 from ..projection.placement import LinkIndex, Placement, Weights, copies
 from . import edges
 from .codes import is_variable
 from .element import Element
 from .gaps import GapFinder
-from .split_text import SplitText
 
 _WEIGHTS = Weights(further=0.8, doubt=0.6, shared=0.2, foreign=0.6, unlinked=0.25, reach=8)
 # The scores of placements that no link supports.
@@ -27,7 +27,7 @@ class Place(NamedTuple):
 
 
 class Layout:
-    def __init__(self, source: SplitText, target: SplitText, links: WordAlignment) -> None:
+    def __init__(self, source: TokenizedText, target: TokenizedText, links: WordAlignment) -> None:
         self.source, self.target = source, target
         self.index = LinkIndex(links)
 
@@ -39,7 +39,7 @@ class Layout:
         return places
 
     def _children(self, parent: Element, outer: Place) -> dict[Element, Place]:
-        whole, room = self._words(parent), self.target.between(outer.start, outer.end)
+        whole, room = self._words(parent), self.target.run(outer.start, outer.end)
         gaps = GapFinder(self.source, self.target, self.index, whole, room)
         filled = [child for child in parent.children if self._words(child)]
         if not room:
@@ -162,4 +162,4 @@ class Layout:
         return min(end + 1, self.target.starts[cut]) if between_spaces else self.target.starts[cut]
 
     def _words(self, element: Element) -> range:
-        return self.source.between(element.start, element.end)
+        return self.source.run(element.start, element.end)

@@ -8,24 +8,23 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import regex
+
+from ...tokenization.markup import REFERENCE, TAG, TAG_NAME, tag_name
 from .codes import holds_code, join_pairs
 from .element import Element
 
-_NAME = r"(?:[^\W\d][\w:.-]*+|[0-9]++(?=\s*/?>))"
-_ATTRIBUTE = r"""[^\s<>"'=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|(?:[^\s<>"'/]|/(?!>))++))?+"""
-_PIECE = re.compile(
+_PIECE = regex.compile(
     rf"""
-      (?P<text>(?:[^<]|<(?!{_NAME}|[/!?]))++)
+      (?P<text>(?:[^<]|<(?!{TAG_NAME}|[/!?]))++)
     | <!\[CDATA\[(?P<cdata>.*?)\]\]>
     | (?P<opaque><!--.*?-->|<\?.*?\?>|<!doctype[^<>]*>
         |<(?P<code>script|style)(?:\s[^<>]*)?(?<!/)>.*?</(?P=code)\s*>)
-    | </(?P<close>{_NAME})\s*>
-    | <(?P<open>{_NAME})(?P<attributes>(?:\s*+{_ATTRIBUTE})*+)\s*(?P<empty>/)?>
+    | {TAG.pattern}
     """,
-    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+    regex.VERBOSE | regex.DOTALL | regex.IGNORECASE,
 )
 _ATTRIBUTE_PARTS = re.compile(r"""([^\s=]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S+))?""")
-_REFERENCE = re.compile(r"&#?\w+;")
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
 # HTML's optional end tags: the start tags that end each such element. Its parent's end does too.
 _BLOCKS = (
@@ -76,7 +75,7 @@ def _parse(
     markup: str, native_codes: bool | None, ended_by: Mapping[str, set[str]]
 ) -> tuple[str, Element]:
     # <link> and <source> are void in HTML, but hold text in XML.
-    closed = {name.lower() for name in re.findall(rf"</({_NAME})", markup)}
+    closed = {name.lower() for name in regex.findall(rf"</({TAG_NAME})", markup)}
     root = Element("", 0, 0)
     stack = [_Open(root, "", 0, 0)]
     texts: list[str] = []
@@ -86,11 +85,11 @@ def _parse(
         if piece is None:
             found = markup[position : position + 30]
             raise _malformed(markup, position, f"{found!r} is not a complete tag")
-        name = (piece["open"] or piece["close"] or "").lower()
+        name = tag_name(piece)
         # "<5>" is a tag only if "</5>" closes it.
         number = piece[0] if name.isdigit() and name not in closed and not piece["empty"] else ""
         if piece["text"] or number or piece["cdata"] is not None:
-            text = _REFERENCE.sub(lambda found: html.unescape(found[0]), piece["text"] or number)
+            text = REFERENCE.sub(lambda found: html.unescape(found[0]), piece["text"] or number)
             texts.append(text or piece["cdata"] or "")
             length += len(texts[-1])
         elif piece["close"]:

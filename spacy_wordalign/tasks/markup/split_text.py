@@ -1,6 +1,5 @@
 """Cutting a text wherever a tag could stand, which is finer than a tokenizer's words."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -9,6 +8,9 @@ import regex
 
 from ...tokenization import Tokenizer
 from ...tokenization.icu import word_offsets
+from ...tokenization.markup import REFERENCE
+from ...tokenization.scripts import ATTACHING_SCRIPTS, KATAKANA, SOUTHEAST_ASIAN
+from ...tokenization.text import Offsets, TokenizedText
 from .placeholders import find_placeholders
 
 _CUT = regex.compile(
@@ -18,57 +20,44 @@ _CUT = regex.compile(
     | (?<=_)|(?=_)
     | (?=\w)(?!\p{M}|\u200d)(?<=[^\w\s]\p{M}*)
     | (?<!\u200d)(?=[^\w\s])(?!\p{Emoji_Modifier}|\p{Regional_Indicator})
-    | (?<=[\p{Latin}\d])(?=[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}])
-    | (?<=[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}])(?=[\p{Latin}\d])
-    """,
+    """
+    rf"| (?<=[\p{{Latin}}\d])(?=[{ATTACHING_SCRIPTS}])"
+    rf"| (?<=[{ATTACHING_SCRIPTS}])(?=[\p{{Latin}}\d])",
     regex.VERBOSE,
 )
 _APOSTROPHE = regex.compile(r"(?<![\p{L}\p{M}])([\p{L}\p{M}]++)['’](?=([\p{L}\p{M}]+))")
-_REFERENCE = regex.compile(r"&#?\w+;")
 _SOLID = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _DIGIT_EDGE = regex.compile(r"(?<=[\p{L}\p{M}])(?=\p{N})|(?<=\p{N})(?=\p{L})")
 # For a tokenizer that does not know the script: each Han character, each run of one kana, and
 # ICU's words in the scripts of South-East Asia.
 _HAN_OR_KANA = regex.compile(
-    r"\p{Han}\p{M}*|\p{Hiragana}[\p{Hiragana}\p{M}]*|ー*+\p{Katakana}[\p{Katakana}ー\p{M}]*"
+    r"\p{Han}\p{M}*|\p{Hiragana}[\p{Hiragana}\p{M}]*"
+    rf"|ー*+\p{{Katakana}}[{KATAKANA}\p{{M}}]*"
 )
-_SOUTH_EAST_ASIAN = regex.compile(r"\p{Line_Break=Complex_Context}+")
+_SOUTHEAST_ASIAN_RUN = regex.compile(f"[{SOUTHEAST_ASIAN}]+")
 
 
-class SplitText:
-    """A text, its words without white space, and their character offsets.
+def split_text(text: str, tokenizer: Tokenizer, cuts: Iterable[int] = ()) -> TokenizedText:
+    """The text with its words, none of which is white space.
 
     `cuts` are further places at which a word must end. Only they can divide a placeholder.
     """
-
-    def __init__(self, text: str, tokenizer: Tokenizer, cuts: Iterable[int] = ()) -> None:
-        tokens = {edge for span in _token_offsets(text, tokenizer) for edge in span}
-        edges = {0, len(text), *tokens, *(found.start() for found in _CUT.finditer(text))}
-        for found in _APOSTROPHE.finditer(text):
-            # It stays with one side: the tokenizer's choice, or else the shorter, as in "d'outils".
-            before, after = found.end() - 1, found.end()
-            if (before in tokens) != (after in tokens):
-                edges.discard(after if before in tokens else before)
-            else:
-                edges.discard(before if len(found[1]) <= len(found[2]) else after)
-        edges.update(edge for found in regex.finditer(r"\s+", text) for edge in found.span())
-        for found in (*find_placeholders(text), *_REFERENCE.finditer(text)):
-            edges.difference_update(range(*found.span()))
-            edges.update(found.span())
-        edges.update(cuts)
-        spans = [(a, b) for a, b in pairwise(sorted(edges)) if not text[a:b].isspace()]
-        self.text = text
-        self.starts = [start for start, _ in spans]
-        self.ends = [end for _, end in spans]
-        self.words = [text[start:end] for start, end in spans]
-
-    def between(self, start: int, end: int) -> range:
-        """The words that begin in a range of characters."""
-        return range(bisect_left(self.starts, start), bisect_left(self.starts, end))
-
-    def spaces_before(self, k: int) -> int | None:
-        """How much white space parts word `k` from the one before it; None at either end."""
-        return self.starts[k] - self.ends[k - 1] if 0 < k < len(self.words) else None
+    tokens = {edge for span in _token_offsets(text, tokenizer) for edge in span}
+    edges = {0, len(text), *tokens, *(found.start() for found in _CUT.finditer(text))}
+    for found in _APOSTROPHE.finditer(text):
+        # It stays with one side: the tokenizer's choice, or else the shorter, as in "d'outils".
+        before, after = found.end() - 1, found.end()
+        if (before in tokens) != (after in tokens):
+            edges.discard(after if before in tokens else before)
+        else:
+            edges.discard(before if len(found[1]) <= len(found[2]) else after)
+    edges.update(edge for found in regex.finditer(r"\s+", text) for edge in found.span())
+    for found in (*find_placeholders(text), *REFERENCE.finditer(text)):
+        edges.difference_update(range(*found.span()))
+        edges.update(found.span())
+    edges.update(cuts)
+    spans = [(a, b) for a, b in pairwise(sorted(edges)) if not text[a:b].isspace()]
+    return TokenizedText(text, spans, tokenizer.lang)
 
 
 def matching_cuts(source: str, cuts: set[int], target: str) -> Iterator[int]:
@@ -88,9 +77,9 @@ def matching_cuts(source: str, cuts: set[int], target: str) -> Iterator[int]:
         yield from (e.start() for e in _DIGIT_EDGE.finditer(target) if e.start() not in kept)
 
 
-def _token_offsets(text: str, tokenizer: Tokenizer) -> Iterator[tuple[int, int]]:
+def _token_offsets(text: str, tokenizer: Tokenizer) -> Iterator[Offsets]:
     yield from tokenizer.offsets(text)
     if not tokenizer.by_icu and tokenizer.lang not in ("ja", "zh", "ko", "th"):
         yield from (found.span() for found in _HAN_OR_KANA.finditer(text))
-        for run in _SOUTH_EAST_ASIAN.finditer(text):
+        for run in _SOUTHEAST_ASIAN_RUN.finditer(text):
             yield from ((run.start() + a, run.start() + b) for a, b in word_offsets(run[0], "und"))

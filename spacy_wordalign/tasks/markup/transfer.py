@@ -12,7 +12,7 @@ from .codes import pairs_among
 from .element import Element
 from .layout import Layout, Place
 from .parse import parse
-from .split_text import SplitText, matching_cuts
+from .split_text import matching_cuts, split_text
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -62,8 +62,8 @@ class MarkupPair:
         text, self.root = parse(source_markup, native_codes)
         cuts = {edge for element in self.root.walk() for edge in (element.start, element.end)}
         enclosing = {x for e in self.root.walk() if e.start < e.end for x in (e.start, e.end)}
-        self.source = SplitText(text, tokenizers[0], cuts)
-        self.target = SplitText(
+        self.source = split_text(text, tokenizers[0], cuts)
+        self.target = split_text(
             target_text, tokenizers[1], matching_cuts(text, enclosing, target_text)
         )
 

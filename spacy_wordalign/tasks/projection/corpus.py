@@ -9,8 +9,9 @@ from itertools import chain, islice, zip_longest
 
 from ...errors import InputError, InputWarning
 from ...formats.labelled.text import ATTRIBUTES, LabelledText
-from ...formats.record import locate_words, split_words
+from ...formats.record import split_words
 from ...tokenization import Tokenizer, language_of
+from ...tokenization.text import TokenizedText
 
 _ENDS_UNTOKENISED = re.compile(r"\w\w[.?!。]$")
 _LOOK_AHEAD = 200
@@ -105,8 +106,10 @@ class _Splitter:
         if text.tokens is not None:
             return text
         if self._on_blanks:
-            return replace(text, tokens=locate_words(split_words(text.text), text.text)[1])
+            return replace(text, tokens=TokenizedText.from_words(split_words(text.text), text.text))
         try:
-            return replace(text, tokens=self._tokenizer.offsets(text.text))
+            return replace(
+                text, tokens=TokenizedText(text.text, self._tokenizer.offsets(text.text))
+            )
         except Exception as error:  # Sudachi, for one, has its own class for a long text
             raise InputError(f"{text.place}: {error}") from None

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ...formats.labelled.text import ENTITIES, LabelledSpan, LabelledText
 from ...formats.labelled.writing import TOKEN_FORMATS
 from ...links import WordAlignment
+from ...tokenization.text import Offsets
 from .projector import Projector, Reason
-from .side import Offsets, Side
 
 _REPORT_VERSION = 1
 
@@ -30,8 +30,7 @@ def label_translation(
     one_to_one: bool = False,
 ) -> Labelled:
     """Spans are whole tokens if `format` needs that, and otherwise characters."""
-    left, right = (Side(text.text, text.tokens or ()) for text in (source, target))
-    projector = Projector(left, right, links)
+    projector = Projector(source.tokenized, target.tokenized, links)
     spans, unplaced = [], []
     for group in source.groups:
         members = [span for span in source.spans if span.group == group]
@@ -41,7 +40,7 @@ def label_translation(
         places = _places(projector, members, format in TOKEN_FORMATS, may_overlap)
         for span, place in zip(members, places, strict=True):
             if isinstance(place, str):
-                unplaced.append(_report(span, place, source, projector.source))
+                unplaced.append(_report(span, place, source))
             else:
                 spans.append(span._replace(start=place[0], end=place[1]))
     origins = projector.token_sources(one_to_one=one_to_one) if attributes else []
@@ -70,7 +69,7 @@ def _places(
     places = [
         place
         if isinstance(place, str)
-        else projector.target.offsets(place.words)
+        else projector.target.offsets_of(place.words)
         if whole_tokens
         else projector.narrow(each, place.words)
         for each, place in zip(offsets, found, strict=True)
@@ -92,8 +91,8 @@ def _clashes(spans: list[LabelledSpan], places: list[Offsets | Reason]) -> Itera
             open_spans.append((end, span))
 
 
-def _report(span: LabelledSpan, reason: Reason, source: LabelledText, side: Side) -> dict[str, Any]:
-    run = side.run(span.start, span.end)
+def _report(span: LabelledSpan, reason: Reason, source: LabelledText) -> dict[str, Any]:
+    run = source.tokenized.run(span.start, span.end)
     return {
         "place": source.place,
         "start": run.start,

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
+from ...tokenization.text import Offsets, TokenizedText
 from ..aligned import target_and_links
 from .projector import Projector
-from .side import Offsets, Side
 
 
 class Unplaced(NamedTuple):
@@ -100,4 +100,4 @@ def project_tokens(
 
 def _projector(doc: Doc) -> tuple[Doc, Projector]:
     target, alignment = target_and_links(doc)
-    return target, Projector(Side.of(doc), Side.of(target), alignment)
+    return target, Projector(TokenizedText.from_doc(doc), TokenizedText.from_doc(target), alignment)

@@ -9,8 +9,8 @@ from difflib import SequenceMatcher
 
 import regex
 
+from ...tokenization.text import Offsets, TokenizedText
 from .placement import LinkIndex
-from .side import Offsets, Side
 
 _JOINER = regex.compile(r"(?<=\w)[\p{Pd}'’/]+(?=\w)|(?<=\d)(?=\p{L}{2}|\p{Han})")
 _WORD = regex.compile(r"[\p{L}\p{N}]")
@@ -20,12 +20,14 @@ _LONGEST_WORD = 100
 _ALIKE = 0.5
 
 
-def narrow(source: Side, target: Side, index: LinkIndex, offsets: Offsets, run: range) -> Offsets:
+def narrow(
+    source: TokenizedText, target: TokenizedText, index: LinkIndex, offsets: Offsets, run: range
+) -> Offsets:
     """The part of the target tokens `run` that stands for the source's characters `offsets`."""
     start, end = offsets
     span = source.run(start, end)
-    first, last = target.offsets(run)
-    outer_start, outer_end = source.offsets(span)
+    first, last = target.offsets_of(run)
+    outer_start, outer_end = source.offsets_of(span)
     if is_part := outer_start < start or end < outer_end:
         text = source.text[start:end]
         earlier = source.text.count(text, outer_start, start)
@@ -52,7 +54,7 @@ def narrow(source: Side, target: Side, index: LinkIndex, offsets: Offsets, run: 
         if j == run[-1]:
             last = target.starts[j] + b
     first, last = target.trimmed(first, last)
-    return (first, last) if first < last else target.offsets(run)
+    return (first, last) if first < last else target.offsets_of(run)
 
 
 def _part(token: str, inside: str, before: list[str], after: list[str], is_part: bool) -> Offsets:

@@ -2,13 +2,15 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Literal
 
 from ...links import Link
+from ...tokenization.scripts import UNSPACED
+from ...tokenization.text import Offsets, TokenizedText
 from .edges import narrow
 from .placement import LinkIndex, Placement, Weights
-from .side import Offsets, Side
-from .unspaced import UNSPACED, Candidates
+from .unspaced import Candidates
 
 Reason = Literal["unaligned", "overlap"]
 
@@ -21,7 +23,7 @@ _STOPS = frozenset(".,;:!?。，、；：！？")
 class Projector:
     """An aligned pair. The work for a span does not grow with the length of the texts."""
 
-    def __init__(self, source: Side, target: Side, links: Iterable[Link]) -> None:
+    def __init__(self, source: TokenizedText, target: TokenizedText, links: Iterable[Link]) -> None:
         self.source, self.target, self.index = source, target, LinkIndex(links)
 
     def runs(self, spans: Sequence[range], *, allow_overlap: bool) -> list[Placement | Reason]:
@@ -110,8 +112,10 @@ class Projector:
         return None if nearest is None else Placement(nearest, 0.0)
 
     def _copies(self, span: range, start: int, stop: int, taken: Container[int]) -> Iterator[range]:
-        found = self.target.find(
-            self.source.words[span.start : span.stop], range(max(0, start), max(0, stop))
+        found = _spelling(
+            self.target.words,
+            self.source.words[span.start : span.stop],
+            range(max(0, start), max(0, stop)),
         )
         return (run for run in found if not any(j in taken for j in run))
 
@@ -139,6 +143,18 @@ class _Rivals:
             other.stop <= self.span.start or self.span.stop <= other.start
             for other in self.owners.get(j, ())
         )
+
+
+def _spelling(tokens: Sequence[str], words: Sequence[str], within: range) -> Iterator[range]:
+    """The runs of `tokens` that spell `words`, however those are cut."""
+    wanted, part = "".join(words), tokens[within.start : within.stop]
+    cuts = {at: k for k, at in enumerate(accumulate(map(len, part), initial=0), within.start)}
+    text = "".join(part)
+    at = text.find(wanted)
+    while at >= 0:
+        if at in cuts and at + len(wanted) in cuts:
+            yield range(cuts[at], cuts[at + len(wanted)])
+        at = text.find(wanted, at + 1)
 
 
 def _opening(source: str, target: str) -> float:

@@ -13,19 +13,18 @@ from typing import NamedTuple
 import numpy
 import regex
 
+from ...tokenization.scripts import KATAKANA, SOUTHEAST_ASIAN
+from ...tokenization.text import TokenizedText
 from .placement import LinkIndex, Weights
-from .side import Side
 
-_SOUTHEAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-UNSPACED = regex.compile(rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}{_SOUTHEAST_ASIAN}]")
 _ONE_SCRIPT = regex.compile(
-    rf"\p{{Han}}{{2}}|\p{{Hiragana}}{{2}}|[\p{{Katakana}}ー]{{2}}|[{_SOUTHEAST_ASIAN}]{{2}}"
+    rf"\p{{Han}}{{2}}|\p{{Hiragana}}{{2}}|[{KATAKANA}]{{2}}|[{SOUTHEAST_ASIAN}]{{2}}"
 )
 _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _LETTER_OR_MARK = regex.compile(r"[\p{L}\p{N}\p{M}]")
-_ONE_LETTER = regex.compile(rf"[{_SOUTHEAST_ASIAN}]\p{{M}}*")
+_ONE_LETTER = regex.compile(rf"[{SOUTHEAST_ASIAN}]\p{{M}}*")
 _OPENING = regex.compile(r"[\p{Ps}\p{Pi}]")
 _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}]")
 
@@ -98,7 +97,12 @@ class Candidates:
     """The runs that begin and end near the tokens linked to `span`, with their features."""
 
     def __init__(
-        self, source: Side, target: Side, index: LinkIndex, span: range, taken: Container[int]
+        self,
+        source: TokenizedText,
+        target: TokenizedText,
+        index: LinkIndex,
+        span: range,
+        taken: Container[int],
     ) -> None:
         self._source, self._target, self._index, self._span = source, target, index, span
         words = [word for i in span if _LETTER.search(word := source.words[i])]
@@ -143,7 +147,7 @@ class Candidates:
                 short=max(0, -ratio),
                 long=max(0, ratio),
                 short_name=max(0, -ratio) * self._is_name,
-                more_spaces=size[2] - target.space_before(run[0]) > len(span) - 1,
+                more_spaces=size[2] - bool(target.gap_before(run[0])) > len(span) - 1,
                 unbalanced=size[1] != depth,
                 enclosed=_is_enclosed(target, run) and not in_brackets,
                 copy=target.text_of(run) == text,
@@ -207,7 +211,7 @@ class Candidates:
         )
 
 
-def _size(side: Side, k: int) -> tuple[float, ...]:
+def _size(side: TokenizedText, k: int) -> tuple[float, ...]:
     """A token's width, the brackets that it opens, and the space before it.
 
     Widths are about equal in any script: a Han character stands for three letters.
@@ -216,14 +220,14 @@ def _size(side: Side, k: int) -> tuple[float, ...]:
     letters, han, kana, opening, closing = (
         len(kind.findall(word)) for kind in (_LETTER_OR_MARK, _HAN, _KANA, _OPENING, _CLOSING)
     )
-    return letters + 2 * han + 0.6 * kana, opening - closing, side.space_before(k)
+    return letters + 2 * han + 0.6 * kana, opening - closing, bool(side.gap_before(k))
 
 
-def _is_unit(side: Side, k: int) -> bool:
+def _is_unit(side: TokenizedText, k: int) -> bool:
     return k > 0 and side.words[k - 1][-1].isnumeric() and bool(_HAN.fullmatch(side.words[k]))
 
 
-def _is_enclosed(side: Side, run: range) -> bool:
+def _is_enclosed(side: TokenizedText, run: range) -> bool:
     if run.start == 0 or run.stop == len(side.words):
         return False
     before, after = side.words[run.start - 1], side.words[run.stop]

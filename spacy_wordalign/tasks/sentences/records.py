@@ -6,35 +6,32 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from ...formats import Record
-from ...formats.record import locate_words, split_words
+from ...formats.record import split_words
 from ...links import WordAlignment
 from ...tokenization import Tokenizer
 from ...tokenization.sentences import has_sentence_a_line, starts_in_text
+from ...tokenization.text import Offsets, TokenizedText
 from .grouping import group_sentences
 
 
 class Document(NamedTuple):
-    """A text, its words with their offsets, and the words that start a sentence."""
+    """A text, the tokens that start a sentence, and whether each line was taken for one."""
 
-    text: str
-    lang: str | None
-    words: list[str]
-    offsets: list[tuple[int, int]]
+    tokens: TokenizedText
     starts: list[int]
     by_line: bool
 
     @classmethod
     def of(cls, text: str, lang: str | None, tokenizer: Tokenizer, lines: bool | None) -> Self:
         """`lines` says whether each line is a sentence. If None, the text's shape decides."""
-        offsets: list[tuple[int, int]] = []
+        offsets: list[Offsets] = []
         place = 0
         for line in text.split("\n"):  # tokenizers refuse a text the size of a book
             offsets += [(place + start, place + end) for start, end in tokenizer.offsets(line)]
             place += len(line) + 1
         lines = has_sentence_a_line(text, tokenizer.lang) if lines is None else lines
-        words = [text[start:end] for start, end in offsets]
         starts = starts_in_text(text, offsets, tokenizer.lang, lines=lines)
-        return cls(text, lang, words, offsets, starts, lines)
+        return cls(TokenizedText(text, offsets, lang), starts, lines)
 
 
 def pair_records(
@@ -46,12 +43,11 @@ def pair_records(
     for number, group in enumerate(groups, 1):
         fields: dict[str, Any] = {}
         extra: dict[str, Any] = {"document": name} if name else {}
-        sides = zip(("source", "target"), (source, target), *group[:2], strict=True)
+        sides = zip(("source", "target"), (source.tokens, target.tokens), *group[:2], strict=True)
         for side, document, sentences, run in sides:
-            start = document.offsets[run[0]][0] if run else None
-            end = document.offsets[run[-1]][1] if run else None
+            start, end = document.offsets_of(run) if run else (None, None)
             fields[side] = tuple(document.words[run.start : run.stop])
-            fields[f"{side}_text"] = document.text[start:end] if run else ""
+            fields[f"{side}_text"] = document.text_of(run)
             fields[f"{side}_lang"] = document.lang
             extra |= {f"{side}_start": start, f"{side}_end": end}
             extra[f"{side}_sentences"] = list(sentences)
@@ -68,23 +64,26 @@ def pair_records(
 def without_tokens(record: Record, *, keep_empty: bool) -> Record:
     """For a format that holds the text as it was written: links join runs of its characters."""
     assert record.alignment is not None
-    (source, rows), (target, columns) = (
-        locate_words([_one_line(word) for word in words], _one_line(text or ""))
+    source, target = (
+        TokenizedText.from_words([_one_line(word) for word in words], _one_line(text or ""))
         for words, text in (
             (record.source, record.source_text),
             (record.target, record.target_text),
         )
     )
-    links = ("{}:{}-{}:{}".format(*rows[i], *columns[j]) for i, j, _ in record.alignment.triples)
+    links = (
+        "{}:{}-{}:{}".format(*source.offsets[i], *target.offsets[j])
+        for i, j, _ in record.alignment.triples
+    )
     extra: dict[str, Any] = {"score": round(record.alignment.score, 4)}
     extra |= {name: x for name, x in record.extra.items() if not isinstance(x, list)}
     extra["word_links"] = " ".join(links) or None
     return replace(
         record,
-        source=split_words(source),
-        target=split_words(target),
-        source_text=source,
-        target_text=target,
+        source=split_words(source.text),
+        target=split_words(target.text),
+        source_text=source.text,
+        target_text=target.text,
         alignment=None,
         extra={name: x for name, x in extra.items() if keep_empty or x is not None},
     )

@@ -2,7 +2,9 @@ import pytest
 
 from spacy_wordalign.errors import InputError, InputWarning
 from spacy_wordalign.formats import Record, read_records, write_records
+from spacy_wordalign.formats.localisation.editable import read_editable
 from spacy_wordalign.formats.reading import PairInput
+from spacy_wordalign.formats.source import open_source
 
 pytestmark = pytest.mark.filterwarnings("ignore::spacy_wordalign.errors.InputWarning")
 
@@ -124,3 +126,41 @@ def test_what_is_written_reads_back(tmp_path):
     assert not alone.source and "<seg>alone</seg>" in (tmp_path / "a.tmx").read_text()
     with pytest.raises(InputError, match="--source-lang"):
         write_records(tmp_path / "b.tmx", [Record.from_text("a", "b")])
+
+
+def editable(tmp_path, content, source=None):
+    (tmp_path / "b.tmx").write_text(content, encoding="utf-8")
+    with open_source(tmp_path / "b.tmx", None) as file:
+        return read_editable(file, "tmx", source)
+
+
+@pytest.mark.parametrize(
+    ("tags", "srclang", "asked", "source"),
+    [
+        ("fr en", "en-US", None, "en"),
+        ("fr en", "*all*", None, "fr"),
+        ("fr en", "fr", "eng", "en"),
+        ("zh-CN zh-TW", "en", "zh-Hant", "zh-TW"),
+        ("fr en", "de", None, "fr"),
+    ],
+)
+def test_markup_takes_the_source_that_the_reader_takes(
+    chosen, tmp_path, tags, srclang, asked, source
+):
+    content = memory(unit({tag: f"<hi>{tag}</hi>" for tag in tags.split()}), srclang=srclang)
+    assert chosen(content, asked)[0].split()[0] == source
+    assert [x.source_lang for x in editable(tmp_path, content, asked).units] == [source]
+
+
+def test_markup_names_a_source_language_that_no_unit_has(tmp_path):
+    with pytest.raises(InputError, match="has pt-PT, fr, and no unit has pt-BR"):
+        editable(tmp_path, memory(unit("pt-PT fr")), "pt-BR")
+
+
+def test_targets_are_replaced_in_place_after_emoji(tmp_path):
+    content = memory(unit({"en": "😀 <hi>a</hi>", "fr": "𠮷 b", "de": "😀 c"}))
+    content = content.replace("<seg>", '<seg note="😀 > 𞤀">')
+    file = editable(tmp_path, content)
+    assert [x.source_markup for x in file.units] == ["😀 <hi>a</hi>"] * 2
+    written = file.replaced((x, f"[{x.target_text}]") for x in file.units).decode()
+    assert written == content.replace("𠮷 b", "[𠮷 b]").replace("😀 c", "[😀 c]")

@@ -1,0 +1,15 @@
+"""What a check reports."""
+
+from typing import NamedTuple
+
+from ...tokenization.text import Offsets
+
+
+class Fault(NamedTuple):
+    """A finding, with characters in the place of Spans. Either side may be None."""
+
+    kind: str
+    source: Offsets | None
+    target: Offsets | None
+    score: float
+    message: str
