@@ -7,12 +7,14 @@ import os
 import shutil
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..errors import InputError
+from ..errors import InputError, InputWarning
 from .source import PathName
 
 
@@ -44,20 +46,39 @@ def put_in_place(finished: Path, path: PathName) -> None:
     if not real.is_dir():
         finished.replace(real)
         return
-    with _scratch_folder(real) as scratch:  # no system renames over a folder that holds files
-        old = real.rename(Path(scratch, real.name))
-        try:
-            finished.rename(real)
-        except BaseException:
-            old.rename(real)
-            raise
+    with _scratch_folder(real) as scratch, ExitStack() as undo:
+        for number, (new, place) in enumerate(list(_entries(finished, real))):
+            if os.path.lexists(place):
+                is_ours = place.is_file() and new.is_file()
+                old = place.rename(Path(scratch, str(number)) if is_ours else _aside(place))
+                undo.callback(old.rename, place)
+            undo.callback(new.rename(place).rename, new)
+        undo.pop_all()
+
+
+def _entries(new: Path, old: Path) -> Iterator[tuple[Path, Path]]:
+    """Each file or folder to move and where it goes, looking inside the folders that both have."""
+    for entry in sorted(new.iterdir()):
+        place = old / entry.name
+        if entry.is_dir() and place.is_dir() and not place.is_symlink():
+            yield from _entries(entry, place)
+        else:
+            yield entry, place
+
+
+def _aside(path: Path) -> Path:
+    """A free name for something that is in the way, and may be the user's."""
+    names = (path.with_name(f"{path.name}.old{k or ''}") for k in count())
+    name = next(name for name in names if not os.path.lexists(name))
+    warnings.warn(f"{path} was in the way, and is now {name}", InputWarning, stacklevel=2)
+    return name
 
 
 @contextmanager
 def replacing(path: PathName) -> Iterator[Path]:
     """Yield a name at which to make a file or folder, which replaces `path` if all goes well.
 
-    A folder is replaced whole, with everything in it.
+    In a folder, only the files that the new one has are replaced, and all others stay.
     """
     real = Path(path).resolve()
     with _scratch_folder(real) as scratch:

@@ -48,15 +48,50 @@ def test_two_outputs_cannot_be_one_file():
         guard_outputs(["out", "./out"], [])
 
 
-def test_a_folder_is_replaced_whole_or_not_at_all():
-    with pytest.raises(KeyError), replacing("data") as draft:
-        draft.mkdir()
-        raise KeyError
-    assert os.listdir("data") == ["in"]
-    with replacing("data") as draft:
-        draft.mkdir()
-        (draft / "new").touch()
-    assert (os.listdir("data"), os.listdir()) == (["new"], ["data"])
+def write_tree(folder, files):
+    for name, text in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_text(text)
+
+
+def read_tree(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+OLD = {"a": "old", "notes": "mine", "sub/b": "old", "sub/deep/gold": "mine"}
+NEW = {"a": "new", "sub/b": "new", "sub/c": "new"}
+
+
+def test_only_our_own_files_in_a_folder_are_replaced():
+    write_tree("out", OLD)
+    with replacing("out") as draft:
+        write_tree(draft, NEW)
+    assert read_tree("out") == OLD | NEW
+    assert sorted(os.listdir()) == ["data", "out"]
+
+
+def test_a_folder_that_cannot_be_finished_stays_as_it_was(monkeypatch):
+    def rename(self, target, rename=Path.rename):
+        if self.name == "c":
+            raise KeyboardInterrupt
+        return rename(self, target)
+
+    write_tree("out", OLD)
+    monkeypatch.setattr(Path, "rename", rename)
+    with pytest.raises(KeyboardInterrupt), replacing("out") as draft:
+        write_tree(draft, NEW)
+    assert read_tree("out") == OLD
+
+
+def test_a_folder_or_a_link_that_is_in_the_way_is_kept():
+    write_tree("out", {"a/notes": "mine"})
+    write_tree("elsewhere", {"b": "mine"})
+    os.symlink("../elsewhere", "out/sub")
+    with pytest.warns(UserWarning, match="in the way"), replacing("out") as draft:
+        write_tree(draft, NEW)
+    assert (NEW | {"a.old/notes": "mine"}).items() <= read_tree("out").items()
+    assert read_tree("elsewhere") == {"b": "mine"} and Path("out/sub.old").is_symlink()
 
 
 def test_a_file_keeps_its_link_and_its_mode():
