@@ -54,7 +54,7 @@ def _may_be_in_place(pairs: PairInput, output: str, format: str) -> bool:
         return False
     if format != "jsonl" and (pairs.source_lang or pairs.target_lang):  # the raw text would go
         return False
-    with open_source(pairs.path, pairs.encoding) as source:
+    with open_source(pairs.path, pairs.encodings[0]) as source:
         return pairs.format_of(source) == format
 
 

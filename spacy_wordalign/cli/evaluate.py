@@ -80,7 +80,7 @@ def _with_links(
         return list(zip(files, links, strict=True))
     found: list[tuple[str, str | None]] = []
     for path in files:
-        first = _first_record(path, inputs.encoding)
+        first = _first_record(path, (inputs.encoding or "").split(",")[0] or None)
         if first.links_only and found:
             found[-1] = (found[-1][0], path)
         elif first.source and first.alignment is None and Path(path).with_suffix(".gold").is_file():

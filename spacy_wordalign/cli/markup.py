@@ -113,7 +113,7 @@ def _editable(pairs: PairInput) -> tuple[str, "EditableFile | None"]:
         raise InputError(f"{pairs.path} holds its own targets; name the output with -o")
     if pairs.target_path or (named and named not in _EDITABLE):
         return "jsonl", None
-    with open_source(pairs.path, pairs.encoding) as source:
+    with open_source(pairs.path, pairs.encodings[0]) as source:
         if (format := pairs.format_of(source)) in _EDITABLE:
             return format, read_editable(source, format, pairs.source_lang)
     if not os.path.isfile(pairs.path):  # a pipe cannot be read a second time

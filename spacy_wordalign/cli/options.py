@@ -92,7 +92,12 @@ Header = Annotated[
     Option("--header/--no-header", help="Whether a table has a header row. Guessed if left out."),
 ]
 Encoding = Annotated[
-    str | None, Option("--encoding", help="For text that is not UTF-8 or UTF-16, as in cp1252.")
+    str | None,
+    Option(
+        "--encoding",
+        help="For text that is not Unicode. One name is for every file; two, as in utf-8,cp1252, "
+        "are for the first and the second.",
+    ),
 ]
 OnError = Annotated[
     ErrorPolicy, Option("--on-error", help="At a malformed line: stop, or leave its line empty.")

@@ -111,11 +111,13 @@ def project(
     texts = read_corpus(
         files.path,
         format=None if are_lines else input_format,
-        encoding=files.encoding,
+        encoding=files.encodings[0],
         tag_names=tag_names,
     )
     translations = (
-        None if target is None else read_translations(target, files.encoding, are_lines=are_lines)
+        None
+        if target is None
+        else read_translations(target, files.encodings[1], are_lines=are_lines)
     )
     texts = require_labels(texts, str(files.path), names)
     pairs = with_translations(texts, translations, (str(files.path), str(target)))
@@ -185,7 +187,7 @@ def _checked(records: Iterable[Record], files: PairInput) -> Iterator[Record]:
         files.links_path,
         gold_base=files.gold_base,
         gold_reversed=files.gold_reversed,
-        encoding=files.encoding,
+        encoding=files.encodings[-1],
         expect="pharaoh",
     )
     for record, given in zip_longest(records, lines):

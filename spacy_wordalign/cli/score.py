@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..formats.guard import guard_outputs
 from ..formats.link_files import Readings, links_in_step
 from ..formats.reading import PairInput
+from ..formats.source import encodings_for
 from ..metrics import AlignmentScores
 from . import options as opt
 
@@ -35,10 +36,9 @@ def score(
     if gold == predicted == "-":
         raise InputError("only one of the files can be standard input")
     guard_outputs(["-"], [gold, predicted])
-    wanted = replace(inputs.pairs(gold), expect="pharaoh").read(keep_headings=True)
-    found = PairInput(predicted, encoding=inputs.encoding, expect="pharaoh").read(
-        keep_headings=True
-    )
+    first, second = encodings_for(inputs.encoding, 2)
+    wanted = replace(inputs.pairs(gold), encoding=first, expect="pharaoh").read(keep_headings=True)
+    found = PairInput(predicted, encoding=second, expect="pharaoh").read(keep_headings=True)
     scores, readings = AlignmentScores(), Readings()
     any_gold = False
     for _, gold_links, links in links_in_step(wanted, found, gold, predicted):

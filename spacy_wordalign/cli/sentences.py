@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..formats import Record, write_records
 from ..formats.guard import guard_outputs
 from ..formats.registry import output_format
+from ..formats.source import encodings_for
 from . import options as opt
 from .reporting import note
 
@@ -58,7 +59,8 @@ def sentences(
         raise InputError("TMX must name both languages; pass --source-lang and --target-lang")
     files = pair_files(source, target)
     guard_outputs([output], [*(path for pair in files for path in pair[:2]), *aligner.paths])
-    texts = [(read_text(pair.source, encoding), read_text(pair.target, encoding)) for pair in files]
+    first, second = encodings_for(encoding, 2)
+    texts = [(read_text(pair.source, first), read_text(pair.target, second)) for pair in files]
     langs = source_lang, target_lang
     tokenizers = [Tokenizer(lang or "und") for lang in langs]
     component = aligner.settings().load()

@@ -14,7 +14,7 @@ from .lines import alibi, parallel
 from .pairing import in_step
 from .record import Record
 from .registry import BY_NAME, READABLE, canonical, load
-from .source import PathName, Source, open_source
+from .source import PathName, Source, encodings_for, open_source
 from .tables.delimiters import parse_delimiter
 from .unspaced import warn_if_unspaced
 
@@ -53,6 +53,11 @@ class PairInput:
     def paths(self) -> list[PathName]:
         return [path for path in (self.path, self.target_path, self.links_path) if path is not None]
 
+    @property
+    def encodings(self) -> list[str | None]:
+        """The encoding of each of `paths`."""
+        return encodings_for(self.encoding, len(self.paths))
+
     def read(self, *, keep_headings: bool = False) -> Iterator[Record]:
         """Records that are tokenised, with their links checked."""
         records = warn_if_unspaced(self._tokenized(), {"source", "target"})
@@ -60,7 +65,7 @@ class PairInput:
             links = PairInput(
                 self.links_path,
                 gold_reversed=self.gold_reversed,
-                encoding=self.encoding,
+                encoding=self.encodings[-1],
                 expect="pharaoh",
             )
             names = str(self.path), str(self.links_path)
@@ -79,12 +84,12 @@ class PairInput:
                 raise InputError(f"{self.path} is a folder; parallel text is a pair of files")
             yield from alibi.read(Path(self.path))
             return
-        with open_source(self.path, self.encoding) as source:
+        with open_source(self.path, self.encodings[0]) as source:
             if self.target_path is None:
                 yield from self._read_one(source, self.format_of(source))
                 return
             self._warn_of_unused((), "two parallel files")
-            with open_source(self.target_path, self.encoding) as target:
+            with open_source(self.target_path, self.encodings[1]) as target:
                 yield from parallel.read(source, target, format)
 
     def format_of(self, source: Source) -> str:
@@ -161,6 +166,7 @@ def read_records(
     columns: the source, target and (optionally) links: names, or numbers from 1.
     delimiter: the character between a table's columns; found when None, if only one fits.
     header: whether a table has a header row; guessed when None.
+    encoding: of text that is not Unicode. One name is for every file, and "A,B" has one for each.
     on_error: "stop" raises InputError at a malformed line. "skip" yields an empty record in its
         place, with `.error` set.
     keep_headings: also yield an empty record for each header or title row.

@@ -56,6 +56,8 @@ class Source:
                 break
         self.encoding = encoding or _unicode_form(self.head)
         try:
+            if codecs.lookup(self.encoding).name == "utf-8":
+                self.encoding = "utf-8-sig" if self.head.startswith(codecs.BOM_UTF8) else "utf-8"
             self.head_text = self.head.decode(self.encoding, "replace").lstrip("\ufeff")
         except LookupError:
             raise InputError(f"{encoding!r} is not a known encoding") from None
@@ -100,7 +102,8 @@ class Source:
         if not text.isascii() and _UNREADABLE.search(text):
             raise ValueError(
                 f"this is not {self.encoding.removesuffix('-sig').upper()} text; "
-                "save the file as UTF-8, or name its encoding, as in --encoding cp1252"
+                "save the file as UTF-8, or name its encoding, as in --encoding cp1252, or "
+                "--encoding utf-8,cp1252 for the second of two files"
             )
 
     def _bounded_lines(self) -> Iterator[str | None]:
@@ -130,6 +133,17 @@ def open_source(path: PathName, encoding: str | None = None) -> Iterator[Source]
         raise InputError(f"{name}: cannot decode the text ({error})") from None
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+
+
+def encodings_for(option: str | None, files: int) -> list[str | None]:
+    """Each file's encoding, from one name for them all or from `A,B`. None stands for Unicode."""
+    names = [name.strip() or None for name in (option or "").split(",")]
+    if len(names) > max(files, 1):
+        raise InputError(
+            f"--encoding {option} names {len(names)} encodings, one for each file, but there "
+            + ("is only one file" if files < 2 else f"are only {files} files")
+        )
+    return names * files if len(names) == 1 else names + [None] * (files - len(names))
 
 
 def suffix_of(path: PathName) -> str:
