@@ -4,7 +4,7 @@ SHELL := bash
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs reference
 
 demo: .venv/installed
 	$(BIN)/wordalign align assets/sample-dev.jsonl --format words | sed 's/<sep>/=/g'
@@ -17,6 +17,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed-dev
+	$(BIN)/mkdocs build --strict
+
+reference: .venv/installed-dev
+	$(BIN)/python -m scripts.manual
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -63,6 +63,26 @@ def make_word_aligner(
     scorer: Callable | None,
     batch_pieces: int | None = None,
 ) -> "WordAligner":
+    """The component that `nlp.add_pipe("word_aligner", config={...})` adds.
+
+    It needs no `initialize()`, and its weights load on first use.
+
+    preset: `default`, `fast`, `instant`, `semicrf`, `binaryalign`, or the path of a preset file.
+    model: a registered architecture, in place of a preset. It starts untrained.
+    threshold: the lowest score that makes a link. `None` uses the model's own threshold.
+    target_lang: the language tag, such as `fr`, `pt-BR` or `khm`, for tokenising a `str` target.
+        `None` uses the pipeline's tokenizer.
+    device: `cpu`, `cuda`, `cuda:N`, `mps` or `auto`. `None` uses Thinc's device, which is the CPU
+        unless `spacy.require_gpu()` or `--gpu-id` chose a GPU.
+    precision: `auto`, `float32`, `bfloat16`, `float16` or `int8`, for the encoder's linear layers
+        at inference.
+    batch_pieces: the number of word pieces in a batch. `None` is 2,048 on a CPU and 65,536 on a
+        GPU. If the device runs out of memory, the size is halved with a warning.
+    overrides: changes to those settings of the architecture that hold no weights, such as
+        `{"merge": "union"}`. The command line's `--set merge=union` reads each value as JSON, or
+        else as text.
+    scorer: the function that scores the links in training and in `spacy evaluate`.
+    """
     aligner = WordAligner(
         nlp.vocab,
         wrap_preset(preset or "default") if model is None else model,

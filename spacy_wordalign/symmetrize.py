@@ -4,6 +4,8 @@ from collections.abc import Set as AbstractSet
 
 from .links import IndexPair
 
+__all__ = ["symmetrize"]
+
 METHODS = ("intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
 _ALIASES = {"intersect": "intersection"}
 _NEIGHBOURS = [(di, dj) for di in (-1, 0, 1) for dj in (-1, 0, 1) if di or dj]
@@ -14,6 +16,7 @@ def symmetrize(
 ) -> set[IndexPair]:
     """Merge two sets of links, both in `(source, target)` order.
 
+    `method` is `intersection`, `union`, `grow-diag`, `grow-diag-final` or `grow-diag-final-and`.
     `grow-diag` starts from the intersection, and adds each link of the union that touches a kept
     link and has an unlinked word. `-final` then adds any link with an unlinked word, and
     `-final-and` any link with two. Candidates are tried in sorted order, forward before reverse.

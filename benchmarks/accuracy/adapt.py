@@ -1,7 +1,7 @@
 """AER before and after `adapt`, which sees text and no links, beside eflomal on the same text.
 
 cipher: XL-WA and NTREX, with the other language's letters permuted to make an unknown language.
-plain: the same text as it is. helfi: all of HELFI's text. docs/adapt.md has the figures.
+plain: the same text as it is. helfi: all of HELFI's text.
 eflomal comes with the `benchmark` extra, is under the GPL, and is only ever run as a program.
 """
 

@@ -1,7 +1,7 @@
 """How well a preset covers each of NTREX's languages, from raw text, and whether it warns.
 
 It tokenises as a plain install does, and fails if a
-language below 70% gets no warning or one above 90% gets it. docs/languages.md has the method.
+language below 70% gets no warning or one above 90% gets it. The manual has the method.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics.coverage import CoverageWatch
 from spacy_wordalign.tokenization import Tokenizer
 
-PAGE = Path(__file__).parents[2] / "docs/languages.md"
+PAGE = Path(__file__).parents[2] / "docs/benchmarks/languages.md"
 MUST_WARN_BELOW, MUST_NOT_WARN_ABOVE = 70, 90
 BANDS = {"90% or more": 90, "80 to 89%": 80, "70 to 79%": 70, "40 to 69%": 40, "Under 40%": 0}
 OPTIONAL_TOKENIZERS = ("jieba", "sudachipy", "pythainlp", "pyvi", "natto")

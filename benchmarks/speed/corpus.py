@@ -1,7 +1,7 @@
 """Time whole commands, from file to file, beside eflomal on the same corpus and cores.
 
 Needs the `benchmark` extra. eflomal is under the GPL, and is only ever run as a program.
-docs/speed.md says how the corpus is made and how each column is measured.
+docs/benchmarks/speed.md says how the corpus is made and how each column is measured.
 """
 
 import argparse
@@ -134,9 +134,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--systems", nargs="+", help='eflomal, or a preset and flags, as in "instant --workers 2"')
-    add("--pairs", type=int, default=20_000)
+    add("--pairs", type=int, default=20_000, help="the corpus's size, up to about 25,000")
     add("--limit", type=int, help="use only the first pairs of each gold set")
-    add("--cores", type=int, default=available_cores())
+    add("--cores", type=int, default=available_cores(), help="default: every core")
     args = parser.parse_args()
     systems = args.systems or ["eflomal", "instant", f"instant --workers {args.cores}"]
     if "eflomal" in systems and not eflomal():

@@ -1,6 +1,9 @@
 """Run the presets beside SimAlign and awesome-align, on the same pairs and CPU threads.
 
-Needs the `benchmark` extra. docs/speed.md says how each column is measured.
+Needs the `benchmark` extra. docs/benchmarks/speed.md says how each column is measured.
+Start-up includes any download, so run it once with --limit 8 first. A preset is a name or a file.
+PRESET@CHECKOUT runs it from another checkout of this project, and the report compares the two.
+A system that fails is named under the table, the others still run, and the exit status is 1.
 """
 
 import argparse
@@ -143,7 +146,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--systems", nargs="+", default=SYSTEMS, help="peers, and PRESET[:PRECISION][@CHECKOUT]")
     add("--limit", type=int, help="use only the first pairs")
-    add("--threads", type=int, default=cores or 1)
+    add("--threads", type=int, default=cores or 1, help="default: every core")
     add("--repeats", type=int, default=1, help="processes a system; the median is reported")
     add("--data", type=Path, help="pairs with gold (default: ro-en from $WORDALIGN_DATA/classic)")
     add("--gold", type=Path, help="the links for --data, if they are in a file of their own")

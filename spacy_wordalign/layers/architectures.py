@@ -1,4 +1,4 @@
-"""The registered architectures. docs/models.md explains each setting."""
+"""The registered architectures. Each model's class describes its settings."""
 
 from collections.abc import Callable
 from dataclasses import replace

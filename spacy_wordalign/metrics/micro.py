@@ -16,9 +16,10 @@ def share(hits: int, total: int, *, other_total: int) -> float:
 
 @dataclass
 class AlignmentScores:
-    """Micro-averaged scores (Och and Ney 2003).
+    """Micro-averaged scores (Och and Ney 2003), as fractions.
 
-    Precision accepts sure and possible gold links; recall asks for the sure ones only.
+    Precision accepts sure and possible gold links; recall asks for the sure ones only. With no
+    predicted links and no gold links, both are 1.
     """
 
     pairs: int = 0

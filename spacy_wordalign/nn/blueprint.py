@@ -38,7 +38,26 @@ def setting_parameters(architecture: str) -> list[inspect.Parameter]:
 
 @dataclass(frozen=True)
 class EncoderSettings:
-    """The arguments of `spacy-wordalign.Encoder.v1`."""
+    """The pretrained transformer under a model, and how it is tuned.
+
+    name: a BERT-like model's name on the Hugging Face hub, or its folder.
+    layers: how many layers to keep, from the bottom. `None` keeps all.
+    rank: the rank of the LoRA adapter on each linear layer. `0` tunes the layers in full.
+    tuned_layers: how many of the top layers train. `None` is all.
+    tune_embeddings: train the embeddings too.
+    dropout: the dropout inside the encoder, attention included. `[training] dropout` has no effect
+        on these models.
+    lowercase: lower-case all input.
+    rate_scale: the encoder's learning rate as a share of the head's. `None` is 0.5, or 0.05 at rank
+        0.
+    int8: let the `auto` precision use int8 at inference.
+    revision: the hub's commit, branch or tag. With `None`, LaBSE, multilingual MiniLM and
+        roberta-base are pinned to the commits that the presets trained on.
+    plain_forms: read a word without its vowel points, stress marks and the like, where that helps.
+    mixed_precision: train the layers in bfloat16 where the CPU or GPU has it. If inference runs in
+        int8, frozen weights train in int8, forward and backward. Trained weights and the head stay
+        in float32.
+    """
 
     name: str
     layers: int | None = None

@@ -33,4 +33,8 @@ class PipelineTokenizer(DummyTokenizer):
 
 @spacy.registry.tokenizers(_NAME)
 def create_tokenizer(lang: str) -> Callable[[Language], PipelineTokenizer]:
+    """The tokenizer of a pipeline that `spacy_wordalign.blank` made.
+
+    lang: any language tag.
+    """
     return lambda nlp: PipelineTokenizer(nlp.vocab, lang)

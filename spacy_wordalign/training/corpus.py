@@ -17,9 +17,12 @@ from ..formats import Record, read_records
 
 @registry.readers("spacy-wordalign.Corpus.v1")
 def create_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
-    """Read the first `limit` gold pairs, or all, from any format that has links.
+    """Read gold pairs as examples.
 
     Unlike `spacy.Corpus.v1`, this always gives the predicted Doc its target and the gold's tokens.
+
+    path: a `.spacy` file or folder, or a file in any format that has links.
+    limit: the most pairs to read. `0` reads all.
     """
     if limit < 0:
         raise InputError(f"The corpus's limit must be 0, for no limit, or more, not {limit}.")

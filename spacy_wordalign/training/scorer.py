@@ -18,6 +18,10 @@ Scores = dict[str, float | None]
 
 @registry.scorers("spacy-wordalign.Scorer.v1")
 def make_scorer() -> Callable[..., Scores]:
+    """Gives `align_aer`, `align_p`, `align_r` and `align_f`, on the gold's tokens.
+
+    If it cannot score, it gives `None` and a warning with the reason.
+    """
     return score_alignments
 
 

@@ -59,10 +59,8 @@ def fails(tmp_path, monkeypatch):
     return fails
 
 
-def test_every_command_is_tried_and_documented():
+def test_every_command_is_tried():
     assert {*RUNS, "init"} == set(COMMANDS)
-    page = (Path(__file__).parents[2] / "docs" / "cli.md").read_text("utf-8")
-    assert [name for name in COMMANDS if f"| [`{name}`](" not in page] == []
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])

@@ -24,14 +24,24 @@ _MARKS_APART = 3
 class BinaryAlign(Aligner):
     """Marks one word at a time, and asks of each piece opposite whether it is linked to it.
 
-    The defaults are the paper's procedure. With `marked_layers`, the lower layers run once a pair
-    and only that many top layers run for each word. With `doubt` too, a OnePass head on the lower
-    layers settles every word whose probabilities all lie within `doubt` of 0 or 1, and the marked
-    passes correct its logits for the rest.
+    The defaults are the procedure of Latouche, Carbonneau and Swanson (2024).
 
-    Training makes at most `marked_words` passes a pair. With `marked_share`, a pass marks up to
-    that share of a side's words and asks which pieces are linked to any of them, which teaches
-    several words for the cost of one.
+    aggregate: how a word's probability comes from its pieces': `max`, `mean` or `min`.
+    merge: `forward` or `reverse` for one direction, or a way to merge the two.
+    possible: possible links train as `negative` or `positive`, or are left out of the loss
+        (`mask`).
+    dropout: the dropout before the linear layer.
+    marked_words: the most marked passes for a pair in a training step, chosen at random. `None`
+        marks every word.
+    marked_layers: run the lower layers once a pair, and add the marker as a vector for only this
+        many top layers. It needs an encoder that runs without padding.
+    doubt: with `marked_layers`, a OnePass head on the lower layers decides each word whose
+        probabilities all lie this close to 0 or 1. Its logits are averaged over both orders of the
+        pair, and marked passes correct them for the other words, in training too. `0` marks every
+        word.
+    taps, channels, blocks: as for `OnePass.v1`, for the head that `doubt` adds.
+    marked_share: in training, a pass marks up to this share of a side's words and asks which pieces
+        are linked to any of them, which teaches several words for the cost of one.
     """
 
     def __init__(

@@ -22,11 +22,15 @@ _SMALLEST = 1e-6
 class ScreenedBinaryAlign(BinaryAlign):
     """The paper's model, and a OnePass screen with its own adapters on the same lower layers.
 
-    `screen` holds `layers`, `rank` and `tuned_layers` for the screen's encoder, and OnePass's
-    settings. A word pair is doubtful if the screen's probability is further than `doubt` from 0
-    and from 1, and one of its two words is then marked; `doubt=0` marks every word. Where a word
-    was marked, the two models' logits are averaged, the screen's with the weight `screen_weight`.
-    At a weight of 0 the screen does not run, which leaves the paper's procedure.
+    Training updates the screen and the marked model, each by its own loss.
+
+    screen: `layers`, `rank` and `tuned_layers` for the screen's encoder, and any of OnePass's
+        settings. By default it has half of the layers.
+    screen_weight: the screen's weight in the average of the two models' logits. At `0` the screen
+        does not run, which leaves the paper's procedure with every word marked.
+    doubt: a word pair is doubtful if the screen's probability is further than this from 0 and from
+        1, and one of its two words is then marked. `0` marks every word, and `0.5` none.
+    aggregate, merge, possible, dropout, marked_words, marked_share: as for `BinaryAlign.v1`.
     """
 
     def __init__(

@@ -35,6 +35,12 @@ class Instant(GridAligner):
     """Uses the encoder's piece table alone, so give it an encoder with `layers = 0`.
 
     Padding never reaches a real cell, so a pair's result does not depend on its batch.
+
+    width: the width to which piece vectors are projected.
+    channels: the width of the network over the grid.
+    blocks: the depth of that network.
+    dropout: the dropout on piece vectors.
+    possible, lift: as for `OnePass.v1`.
     """
 
     def __init__(

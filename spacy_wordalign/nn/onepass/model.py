@@ -13,10 +13,18 @@ from .grid import GridHead, read_grids
 
 
 class OnePass(GridAligner):
-    """Scores the grid of word pairs with a `GridHead`.
+    """Scores the whole grid of word pairs from one pass of the encoder over each side.
 
-    The two sides are encoded apart, unless `cross_encode` is set. With `both_ways`, inference
-    averages the head's logits for the pair and for the swapped pair.
+    taps: the encoder layers that give features, where 0 is the embeddings. `None` takes 0, the
+        middle layer and the top two.
+    channels: the head's width.
+    blocks: the head's depth.
+    dropout: the dropout in the head.
+    possible: possible links train as `negative` or `positive`, or are left out of the loss
+        (`mask`).
+    cross_encode: encode the two sides as one input, where they fit the window.
+    both_ways: at inference, average the head's logits for the pair and for the swapped pair.
+    lift: how much to raise each word's best link in a pair about which the model hesitates.
     """
 
     def __init__(

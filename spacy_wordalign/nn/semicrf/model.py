@@ -40,13 +40,25 @@ class _Scored(NamedTuple):
 
 
 class SemiCRF(Aligner):
-    """Labels source spans of up to `max_span` words with target spans or NULL, in both directions.
+    """Labels source spans with target spans or NULL, in both directions (Lan, Jiang and Xu 2021).
 
-    `max_span=1` is the paper's Neural CRF, and `transitions=False` its ablation of the transition
-    layer. `word_features` adds OnePass's grid to the span scores,
-    with a loss of its own. `extend` is the word-pair probability above which a span of
-    full length grows. `reduced_links` of the `gold_links` trained on, counted once a direction,
-    were left out because no path can express them.
+    Of the `gold_links` that it has trained on, counted once a direction, `reduced_links` were left
+    out because no path can express them.
+
+    max_span: the longest span, which the paper calls D. `1` is the paper's Neural CRF.
+    span_width: the width to which spans are projected before the interaction network. With `None`
+        they are not projected, as in the paper.
+    hidden: the width of the interaction network's hidden layer.
+    both_orders: encode both orders of the pair and add them, as the authors do.
+    cost: the Hamming cost of each source word with a wrong label, in training.
+    merge: how to merge the two best paths. `average` applies the threshold to the marginals.
+    extend: a span of full length grows over neighbouring word pairs whose own probability is above
+        this. `None` turns that off.
+    possible: possible links train as `positive` (Sure+Poss) or `negative`.
+    dropout: the dropout in the head.
+    word_features: add OnePass's head to the span scores, with a loss of its own.
+    taps, channels, blocks: as for `OnePass.v1`, for the head that `word_features` adds.
+    transitions: `False` leaves out the transition layer, as in the paper's ablation.
     """
 
     max_words = 256

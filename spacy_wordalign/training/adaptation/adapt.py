@@ -58,7 +58,9 @@ def adapt(
 ) -> Adaptation:
     """Teach the component a corpus of (source tokens, target tokens), with no links.
 
-    At most `max_pairs` are sampled, and the neural model reads at most `model_pairs` of them.
+    It changes the component in place. At most `max_pairs` are sampled, and the neural model reads
+    at most `model_pairs` of them. The result has the numbers of `pairs` and `model_pairs` that were
+    used, the model's `agreement` with the statistics, and the `weight` that they get.
     """
     if min(max_pairs, model_pairs) < _FEWEST_PAIRS:
         raise InputError(f"The budgets of pairs must be at least {_FEWEST_PAIRS}.")

@@ -1,4 +1,4 @@
-"""The recipe of docs/correcting.md, with the package installed away from the repository."""
+"""The recipe of docs/guides/correct.md, with the package installed away from the repository."""
 
 import os
 import re
@@ -63,7 +63,7 @@ def test_align_correct_train_and_align_again(wordalign, editor, tiny_pipeline, t
     aligner.module.head.logit.bias.data.fill_(-0.01)
     aligner.save_preset(tmp_path / "tiny.safetensors")
     (tmp_path / "corpus.txt").write_text("red car ||| voiture rouge\n" * 2)
-    page = (ROOT / "docs/correcting.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/correct.md").read_text(encoding="utf-8")
     align, show, train, align_again = re.findall(r"(?m)^wordalign .*", page)
 
     wordalign(f"{align} --preset tiny.safetensors")

@@ -1,0 +1,1 @@
+"""Generating the manual's reference pages, and building its site."""
