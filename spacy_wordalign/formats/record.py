@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..links import WordAlignment
 from ..tokenization.text import TokenizedText
@@ -11,6 +11,22 @@ from ..tokenization.text import TokenizedText
 # ASCII only: corpora count U+3000 as a token, and keep U+00A0 inside one.
 BLANKS = " \t\n\r\v\f"
 _WORD = re.compile(f"[^{BLANKS}]+")
+
+
+class GettextEntry(NamedTuple):
+    """What gettext's rules need to know of the PO entry that a translation is in.
+
+    flags: such as "c-format".
+    form: which of the `msgstrs` the translation is. An entry with no plural has one.
+    plural_forms: the header's `Plural-Forms`, if it has that field.
+    """
+
+    flags: tuple[str, ...]
+    msgid: str
+    msgid_plural: str | None
+    msgstrs: tuple[str, ...]
+    form: int
+    plural_forms: str | None
 
 
 @dataclass(frozen=True)
@@ -24,6 +40,7 @@ class Record:
     extra: other JSONL keys or named columns, which JSONL output carries along.
     raw: the format holds untokenised text, so the languages that it declares choose the tokenizers.
     codes: the inline codes that were taken out of the source's and the target's text.
+    entry: the rest of the PO entry.
     number: the pair's number in a file that numbers its lines, by which files are matched.
     scored: the file gave the pair's score.
     fixed_base: the format says where indices start, so `gold_base` does not apply.
@@ -51,6 +68,7 @@ class Record:
     raw: bool = False
     codes: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
     number: str | None = None
+    entry: GettextEntry | None = None
 
     @classmethod
     def from_text(cls, source: str, target: str, **fields: Any) -> "Record":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polib
 
 from ...errors import InputError, InputWarning
-from ..record import Record
+from ..record import GettextEntry, Record
 from ..source import Source
 from .declared import warn_if_other_languages, whole_file
 
@@ -64,6 +64,14 @@ def messages(text: str, source: Source) -> Iterator[Message]:
             target_lang=header.get("language") or header.get("x-language") or None,
             raw=True,
             extra={key: value for key, value in extra.items() if value is not None},
+            entry=GettextEntry(
+                tuple(entry.flags),
+                entry.msgid,
+                None if form is None else entry.msgid_plural,
+                tuple(entry.msgstr_plural.values()) or (target,),
+                list(entry.msgstr_plural or [None]).index(form),
+                header.get("plural-forms"),
+            ),
         )
         yield Message(record, line)
 

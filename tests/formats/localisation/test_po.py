@@ -50,6 +50,13 @@ def test_messages(tmp_path, encoding, newline):
     assert records[0].place.endswith("line 15")
 
 
+def test_a_record_knows_its_entrys_flags_and_plural_forms(tmp_path):
+    rule = "nplurals=2; plural=n != 1;"
+    text = CATALOGUE.format(f"utf-8\\nPlural-Forms: {rule}")
+    entry = read(tmp_path, text.replace('msgid "%d', '#, c-format\nmsgid "%d'))[2].entry
+    assert entry == (("c-format",), "%d file", "%d files", ("%d файл", "%d файла"), 1, rule)
+
+
 def test_fuzzy_translations_are_named(tmp_path):
     with pytest.warns(InputWarning, match="1 of the translations are marked fuzzy"):
         [record] = read(tmp_path, '#, fuzzy\nmsgid "a\u2028b"\nmsgstr "c"')
