@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..formats import Record, read_records
+from ..formats.gold import warn_if_unchecked
 from ..formats.guard import guard_outputs
 from . import options as opt
 from .align import BatchPieces
@@ -55,6 +56,7 @@ def evaluate(
             raise InputError(f"{path} has no pairs with gold links; give the links with --links")
         if unlabelled := next((record for record in pairs if record.alignment is None), None):
             raise InputError(f"{unlabelled.place} has no gold links")
+        warn_if_unchecked(pairs[:limit], path)
         corpora[links_path if links_path and path in corpora else path] = pairs[:limit]
 
     component = replace(aligner.settings(), batch_pieces=batch_pieces).load()

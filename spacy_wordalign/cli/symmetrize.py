@@ -51,7 +51,7 @@ def symmetrize(
             links = WordAlignment(merge(one.pairs, other.pairs, method))
             if not record.links_only:
                 links = links.with_words(record.source, record.target)
-            yield replace(record, alignment=links)
+            yield record.relinked(links)
 
     write_records(output, merged(), format=format)
     if readings.best()[1]:

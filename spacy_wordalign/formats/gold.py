@@ -1,7 +1,7 @@
-"""Fit links to their words, and say so when they look 1-based or reversed."""
+"""Fit links to their words, and say so when they look 1-based, reversed or unchecked."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..errors import InputWarning
@@ -30,6 +30,16 @@ def fit_links(records: Iterable[Record], *, base: int, reverse: bool) -> Iterato
         yield record
     if lowest and not base and count >= _LINKS_TO_JUDGE_FROM:
         warnings.warn(f"{name}: no link has index 0, so {ONE_BASED}", InputWarning, stacklevel=2)
+
+
+def warn_if_unchecked(gold: Sequence[Record], name: str) -> None:
+    if unchecked := sum(record.extra.get("checked") is False for record in gold):
+        warnings.warn(
+            f"{unchecked} of the {len(gold)} pairs in {name} were not checked in the "
+            "editor, and are taken as gold all the same. Its other download leaves them out.",
+            InputWarning,
+            stacklevel=2,
+        )
 
 
 def _fit(record: Record, links: WordAlignment, base: int, reverse: bool) -> WordAlignment:

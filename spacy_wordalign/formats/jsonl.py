@@ -82,7 +82,10 @@ def to_dict(record: Record) -> dict[str, Any]:
             data["unaligned_target"] = sorted(set(range(len(record.target))) - linked_target)
     if record.error:
         data["error"] = record.error
-    extra = renamed_apart(record.extra, _RESERVED_KEYS | data.keys()) if record.extra else {}
+    extra = record.extra
+    if links is not None and not record.marked and isinstance(extra.get("checked"), bool):
+        extra = renamed_apart(extra, {"checked"})  # it would be read as the editor's mark
+    extra = renamed_apart(extra, _RESERVED_KEYS | data.keys()) if extra else {}
     return {"version": VERSION} | extra | data
 
 
@@ -133,7 +136,9 @@ def _record(data: Any, place: str, columns: Sequence[str]) -> Record:
         fields[f"{side}_lang"] = lang if isinstance(lang, str) else None
         used.update(key for key in (f"{side}_text", f"{side}_lang") if data.get(key) == fields[key])
     extra = {key: value for key, value in data.items() if key not in used}
-    return Record(alignment=alignment, place=place, extra=extra, scored=scored, **fields)
+    marked = version > 0 and alignment is not None and isinstance(extra.get("checked"), bool)
+    fields.update(scored=scored, marked=marked)
+    return Record(alignment=alignment, place=place, extra=extra, **fields)
 
 
 def _side_keys(data: dict[str, Any], columns: Sequence[str]) -> tuple[str, ...]:

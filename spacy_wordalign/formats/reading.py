@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -204,10 +204,10 @@ def _with_links(pairs: Iterable[tuple[Record, Record]]) -> Iterator[Record]:
             error = f"the links are for {sizes[0]} tokens, but {words.place} has {sizes[1]}"
             yield Record(place=links.place, error=error)
         else:
-            yield replace(
-                words,
-                alignment=links.alignment,
+            yield words.relinked(
+                links.alignment,
                 place=links.place,
+                text_place=words.place,
                 scored=links.scored,
                 fixed_base=links.fixed_base,
             )

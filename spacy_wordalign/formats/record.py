@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..links import WordAlignment
@@ -34,6 +34,7 @@ class Record:
     """A pair of token sequences, with its links if the file has any.
 
     place: the file and line, for messages.
+    text_place: where the words are, if `place` is in a separate file of links.
     source_text, target_text: the text that the tokens were cut from, if known.
     source_tokenized, target_tokenized: the tokens are final, not just the text split on blanks.
     source_lang, target_lang: the language, if the file or the tokenizer names one.
@@ -43,6 +44,7 @@ class Record:
     entry: the rest of the PO entry.
     number: the pair's number in a file that numbers its lines, by which files are matched.
     scored: the file gave the pair's score.
+    marked: `extra["checked"]` is the editor's mark on these links, not a field of the user's.
     fixed_base: the format says where indices start, so `gold_base` does not apply.
     links_only: the file holds links and no words.
     heading: this stands for a header or title row.
@@ -69,6 +71,8 @@ class Record:
     codes: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
     number: str | None = None
     entry: GettextEntry | None = None
+    marked: bool = False
+    text_place: str = ""
 
     @classmethod
     def from_text(cls, source: str, target: str, **fields: Any) -> "Record":
@@ -86,6 +90,11 @@ class Record:
             TokenizedText.from_words(self.source, self.source_text, self.source_lang),
             TokenizedText.from_words(self.target, self.target_text, self.target_lang),
         )
+
+    def relinked(self, alignment: WordAlignment | None, **fields: Any) -> "Record":
+        """The pair with other links, which nobody has checked."""
+        extra = {**self.extra, "checked": False} if self.marked else self.extra
+        return replace(self, alignment=alignment, extra=extra, **fields)
 
 
 def split_words(text: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ the input alone, and workers, shards, Ray and resumed runs all give the model th
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 
 from ..errors import InputError
@@ -66,7 +66,7 @@ def with_links(chunk: Chunk, links: list[Found]) -> Chunk:
             triples, scores = next(found)
         else:
             triples, scores = (), ((0.0,) * len(words[0]), (0.0,) * len(words[1]))
-        return replace(record, alignment=WordAlignment.from_sorted(triples, words, scores))
+        return record.relinked(WordAlignment.from_sorted(triples, words, scores))
 
     return [record if record.heading or record.error else linked(record) for record in chunk]
 

@@ -1,13 +1,13 @@
 """Gold files in any format, converted to a folder of train.spacy, dev.spacy and test.spacy."""
 
 import random
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError, InputWarning
+from ..errors import InputError
 from ..formats import Record, write_records
+from ..formats.gold import warn_if_unchecked
 from ..formats.reading import PairInput
 from .command import run
 from .corpus import gold_records
@@ -61,13 +61,7 @@ def read_gold(gold: PairInput | None) -> list[Record]:
     if gold is None:
         return []
     records = list(gold_records(gold.read(), str(gold.path)))
-    if unchecked := sum(record.extra.get("checked") is False for record in records):
-        warnings.warn(
-            f"{unchecked} of the {len(records)} pairs in {gold.path} were not checked in the "
-            "editor, and are taken as gold all the same. Its other download leaves them out.",
-            InputWarning,
-            stacklevel=2,
-        )
+    warn_if_unchecked(records, str(gold.path))
     return records
 
 

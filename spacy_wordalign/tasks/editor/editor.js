@@ -1,86 +1,51 @@
-"use strict";
+// The page's controls and drawing. It follows work.js in one script.
 
 const MOST_CELLS = 20000;
 const NEXT_KIND = { absent: "sure", sure: "possible", possible: "absent" };
 
-const byId = (id) => document.getElementById(id);
-const pairs = JSON.parse(byId("pairs").textContent);
 const queue = pairs
   .filter((pair) => pair.source.words.length && pair.target.words.length)
-  .sort((a, b) => a.checked - b.checked || a.score - b.score);
+  .sort((a, b) => a.given.checked - b.given.checked || a.score - b.score);
 const undos = [];
 const redos = [];
 let pair, row, column;
 
-// A pair's work is {checked, links, possible}. It is replaced whole, and never changed in place.
-
-function loadWork() {
-  for (const each of pairs) {
-    each.work ??= { checked: each.checked, links: each.links, possible: each.possible };
-    guarded(() => (each.work = JSON.parse(localStorage.getItem(each.key)) ?? each.work));
-  }
-}
-
-function setWork(work) {
-  pair.work = work;
-  guarded(() => localStorage.setItem(pair.key, JSON.stringify(work)));
+// Each change is {pair, work}. Together they are one step of the history.
+function change(...changes) {
+  const edits = changes.map(({ pair, work }) => ({ pair, from: load(pair), to: stamped(work) }));
+  for (const edit of edits) save(edit.pair, edit.to);
+  undos.push({ pair, row, column, edits });
+  redos.length = 0;
   paint();
 }
 
-function guarded(useStorage) {
-  try {
-    return useStorage();
-  } catch {
-    byId("warning").hidden = false;
-    onbeforeunload = (event) => event.preventDefault();
-  }
-}
-
-function change(fields) {
-  undos.push({ pair, row, column, work: pair.work });
-  redos.length = 0;
-  setWork({ ...pair.work, ...fields });
-}
-
-function travel(from, to) {
-  const step = from.pop();
+function travel(steps, opposite) {
+  const step = steps.pop();
   if (!step) return;
-  to.push({ ...step, work: step.pair.work });
-  show(step.pair, step.row, step.column);
-  setWork(step.work);
-}
-
-function kindAt(i, j) {
-  const here = (link) => link[0] === i && link[1] === j;
-  return pair.work.links.some(here) ? "sure" : pair.work.possible.some(here) ? "possible" : "absent";
+  const edits = step.edits.map(({ pair, from, to }) => ({ pair, from: to, to: from }));
+  for (const edit of edits) replay(edit.pair, edit.from, edit.to);
+  opposite.push({ ...step, edits });
+  if (step.pair === pair) moveTo(step.row, step.column);
+  else show(step.pair, step.row, step.column);
+  offerOtherWork();
+  reveal();
 }
 
 function setLink(kind) {
-  if (kind === kindAt(row, column)) return;
-  const updated = (links, own) => [
-    ...links.filter(([i, j]) => i !== row || j !== column),
-    ...(kind === own ? [[row, column]] : []),
-  ];
-  const { links, possible } = pair.work;
-  change({ checked: true, links: updated(links, "sure"), possible: updated(possible, "possible") });
+  if (kind === kindAt(load(pair), row, column)) return paint();
+  change({ pair, work: { ...withLink(pair.work, [row, column], kind), checked: true } });
 }
 
 function cycleLink() {
-  setLink(NEXT_KIND[kindAt(row, column)]);
+  setLink(NEXT_KIND[kindAt(pair.work, row, column)]);
 }
 
-function download(chosen, name) {
-  const lines = chosen.map(({ line, work }) => {
-    // Checked links are gold, so they lose the model's scores.
-    const listed = (links) =>
-      JSON.stringify(
-        links
-          .map((link) => (work.checked ? link.slice(0, 2) : link))
-          .sort((a, b) => a[0] - b[0] || a[1] - b[1]),
-      );
-    const links = `"links": ${listed(work.links)}, "possible": ${listed(work.possible)}`;
-    return `${line.slice(0, -1)}, ${links}, "checked": ${work.checked}}\n`;
-  });
+function setChecked(checked) {
+  change({ pair, work: { ...load(pair), checked } });
+}
+
+function download(name, wanted) {
+  const lines = pairs.filter((each) => wanted(load(each))).map(jsonLine);
   const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
   element("a", { href, download: name }).click();
 }
@@ -95,23 +60,40 @@ function element(tag, properties = {}, ...children) {
 
 function word(side, k) {
   // A bracket has no direction of its own, and is mirrored in a right-to-left sentence.
-  const dir = /[\p{L}\p{N}]/u.test(side.words[k]) ? "auto" : side.dir;
+  const own = (side.dir === "rtl") !== side.turned.includes(k) ? "rtl" : "ltr";
+  const dir = /[\p{L}\p{N}]/u.test(side.words[k]) ? "auto" : own;
   return element("bdi", { lang: side.lang, dir }, side.words[k]);
+}
+
+// Words that run against their sentence, such as a Latin name in Arabic, share a span.
+function sentence(side, box, choose) {
+  box.dir = side.dir;
+  box.replaceChildren();
+  const turned = new Set(side.turned);
+  for (const k of side.words.keys()) {
+    if (turned.has(k) && !turned.has(k - 1)) {
+      box.append(element("span", { dir: side.dir === "rtl" ? "ltr" : "rtl" }));
+    }
+    const button = element("button", { tabIndex: -1, onclick: () => choose(k) }, word(side, k));
+    (turned.has(k) ? box.lastChild : box).append(button);
+  }
+}
+
+function offerOtherWork() {
+  const found = otherWork();
+  const checked = found.filter(({ pair }) => pair.given.checked).length;
+  byId("other").hidden = !found.length;
+  byId("other-text").textContent =
+    `This browser has work on ${found.length} of these pairs, saved by another page or an ` +
+    "earlier version. It is not used here." +
+    (checked ? ` It would replace ${checked} that this page's file has as checked.` : "");
 }
 
 function show(shown, i = 0, j = 0) {
   [pair, row, column] = [shown, i, j];
   const { source, target } = pair;
-  for (const [side, box, choose] of [
-    [source, byId("source"), (k) => moveTo(k, column)],
-    [target, byId("target"), (k) => (moveTo(row, k), cycleLink())],
-  ]) {
-    box.dir = side.dir;
-    box.replaceChildren();
-    for (const k of side.words.keys()) {
-      box.append(element("button", { tabIndex: -1, onclick: () => choose(k) }, word(side, k)));
-    }
-  }
+  sentence(source, byId("source"), (k) => moveTo(k, column));
+  sentence(target, byId("target"), (k) => (moveTo(row, k), cycleLink()));
   const matrix = byId("matrix");
   byId("frame").dir = matrix.dir = target.dir;
   matrix.replaceChildren();
@@ -125,7 +107,7 @@ function show(shown, i = 0, j = 0) {
     matrix.append(element("thead", {}, top), element("tbody", {}, ...rows));
   }
   byId("frame").scrollTo(0, 0);
-  guarded(() => sessionStorage.setItem("wordalign-pair", pair.key));
+  guarded(() => sessionStorage.setItem(PREFIX + PAGE, pair.number));
   paint();
 }
 
@@ -134,8 +116,8 @@ function cellAt(i, j) {
 }
 
 function paint() {
-  const sources = byId("source").children;
-  const targets = byId("target").children;
+  const sources = byId("source").querySelectorAll("button");
+  const targets = byId("target").querySelectorAll("button");
   for (const button of [...sources, ...targets]) button.className = "unlinked";
   for (const cell of byId("matrix").querySelectorAll("[class]")) cell.removeAttribute("class");
   for (const [kind, links] of [["sure", pair.work.links], ["possible", pair.work.possible]]) {
@@ -154,14 +136,14 @@ function paint() {
     part?.classList.add("current");
   }
   byId("cursor").replaceChildren(
-    word(pair.source, row), " and ", word(pair.target, column), `: ${kindAt(row, column)}`,
+    word(pair.source, row), " and ", word(pair.target, column), `: ${kindAt(pair.work, row, column)}`,
   );
 
   const place = queue.indexOf(pair);
   const checked = pairs.filter((each) => each.work.checked).length;
   byId("place").textContent =
     `${place + 1} of ${queue.length}, the most doubtful first. ` +
-    `Pair ${pair.number} of the input, with score ${pair.score.toFixed(2)}.`;
+    `${pair.label} · score ${pair.score.toFixed(2)}`;
   byId("checked").checked = pair.work.checked;
   byId("download").textContent = `Download ${checked} checked`;
   byId("download-all").textContent = `Download all ${pairs.length}`;
@@ -182,6 +164,14 @@ function moveTo(i, j) {
 
 function moveBy(down, right) {
   moveTo(row + down, column + (pair.target.dir === "rtl" ? -right : right));
+  reveal();
+}
+
+// The grid's headings stay in place as it scrolls, and must not cover the cell.
+function reveal() {
+  const corner = cellAt(-1, -1)?.getBoundingClientRect();
+  byId("frame").style.scrollPaddingBlockStart = `${corner?.height ?? 0}px`;
+  byId("frame").style.scrollPaddingInlineStart = `${corner?.width ?? 0}px`;
   for (const part of document.querySelectorAll("button.current, td.current")) {
     part.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -196,14 +186,18 @@ const buttons = {
   previous: () => turn(-1),
   next: () => turn(1),
   accept() {
-    if (!pair.work.checked) change({ checked: true });
+    // Saving it again keeps an undo in the tab that checked it from clearing the mark.
+    const { checked, tab = TAB } = load(pair);
+    if (!checked || tab !== TAB) setChecked(true);
     turn(1);
   },
   undo: () => travel(undos, redos),
   redo: () => travel(redos, undos),
-  checked: () => change({ checked: !pair.work.checked }),
-  download: () => download(pairs.filter((each) => each.work.checked), "gold.jsonl"),
-  "download-all": () => download(pairs, "all-pairs.jsonl"),
+  checked: () => setChecked(byId("checked").checked),
+  download: () => download("gold.jsonl", (work) => work.checked),
+  "download-all": () => download("all-pairs.jsonl", () => true),
+  "other-use": () => (change(...otherWork()), offerOtherWork()),
+  "other-hide": () => byId("other").classList.add("dismissed"),
 };
 const keys = {
   arrowup: () => moveBy(-1, 0),
@@ -215,6 +209,7 @@ const keys = {
   p: () => setLink("possible"),
   x: () => setLink("absent"),
   delete: () => setLink("absent"),
+  backspace: () => setLink("absent"),
   enter: buttons.accept,
   b: buttons.previous,
   n: buttons.next,
@@ -225,19 +220,37 @@ const keys = {
 for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
 // A clicked button that kept the focus would take the next Space or Enter.
 addEventListener("click", (event) => event.detail && document.activeElement.blur());
+// The second click of a double click must not check the next pair, or change whatever the first
+// click moved under the pointer.
+let clicked;
+function ignoreSecondClick(event) {
+  if (!event.detail) return;
+  const control = event.target.closest("button, td, label");
+  if (event.detail === 1) clicked = control;
+  else if (control !== clicked || control === byId("accept")) {
+    event.stopPropagation();
+    event.preventDefault();
+    document.activeElement.blur();
+  }
+}
+addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("keydown", (event) => {
   // On a keyboard with another alphabet, a letter key counts by its position.
   const typed = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "");
   const key = event.shiftKey && typed.toLowerCase() === "z" ? "y" : typed.toLowerCase();
   const forBrowser = event.altKey || ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(key));
   const forButton = [" ", "enter"].includes(key) && event.target.matches("button, input");
-  if (forBrowser || forButton || !keys[key]) return;
+  // Enter held down would check pairs that nobody saw.
+  if (event.repeat && key === "enter") return event.preventDefault();
+  if (forBrowser || forButton || !Object.hasOwn(keys, key)) return;
   event.preventDefault();
   keys[key]();
 });
-// Another tab has the same pairs open.
-addEventListener("storage", () => (loadWork(), paint()));
+// Another tab has saved something.
+addEventListener("storage", () => (pairs.forEach(load), paint()));
 
-loadWork();
-const last = guarded(() => sessionStorage.getItem("wordalign-pair"));
-show(queue.find((each) => each.key === last) ?? queue.find((each) => !each.work.checked) ?? queue[0]);
+pairs.forEach(load);
+offerOtherWork();
+const last = guarded(() => sessionStorage.getItem(PREFIX + PAGE));
+const resumed = queue.find((each) => `${each.number}` === last);
+show(resumed ?? queue.find((each) => !each.work.checked) ?? queue[0]);

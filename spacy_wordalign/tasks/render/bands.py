@@ -4,13 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...links import WordAlignment
-from ...tokenization.sentences import starts_among_tokens
-from ..sentences.grouping import group_sentences
+from .passages import Passage
 from .scene import Scene
 
 Widths = Sequence[Sequence[float]]
-Runs = tuple[range, range]
 
 
 class Band(NamedTuple):
@@ -20,6 +17,7 @@ class Band(NamedTuple):
     target: range
     repeats: frozenset[int]
     opens_pair: bool = False
+    note: str = ""
 
     @property
     def columns(self) -> list[int]:
@@ -28,23 +26,16 @@ class Band(NamedTuple):
 
 def bands(scene: Scene, widths: Widths, limit: float) -> Iterator[Band]:
     """Bands no wider than `limit`, unless one word with its partners is. No link leaves a band."""
-    whole = range(len(widths[0])), range(len(widths[1]))
-    pairs = _sentence_pairs(scene) if max(map(sum, widths)) > limit else []
-    for source, target in pairs or [whole]:
-        opens_pair = len(pairs) > 1
+    passages = scene.passages
+    if max(map(sum, widths)) <= limit and not any(passage.note for passage in passages):
+        passages = [Passage(range(len(widths[0])), range(len(widths[1])))]
+    for source, target, note in passages:
+        opens_pair = True
         while source or target:
             band = _next_band(scene, widths, limit, source, target)
-            yield band._replace(opens_pair=opens_pair)
+            yield band._replace(opens_pair=opens_pair, note=note)
             source, target = source[len(band.source) :], target[len(band.target) :]
-            opens_pair = False
-
-
-def _sentence_pairs(scene: Scene) -> list[Runs]:
-    """The words of each sentence pair, if the scene is a document."""
-    source, target = scene.starts or map(starts_among_tokens, scene.sides)
-    links = WordAlignment([line[:3] for line in scene.lines], words=scene.sides)
-    pairs = [group.tokens for group in group_sentences(links, (source, target))]
-    return pairs if any(map(all, pairs)) else []
+            opens_pair, note = False, ""
 
 
 def _next_band(scene: Scene, widths: Widths, limit: float, source: range, target: range) -> Band:

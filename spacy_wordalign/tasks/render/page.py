@@ -3,35 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from html import escape
-from importlib.resources import files
 from typing import TYPE_CHECKING, Self
 
 from ...links import WordAlignment
 from ...tokenization.sentences import starts_in_doc
 from ..aligned import target_and_links
+from .frame import WINDOWS, html_fragment, html_page, svg_image
+from .key import HEADINGS, key
 from .matrix import draw_matrix
 from .rows import draw_rows
 from .scene import Scene, edits_scene, gold_scene, links_scene
-from .shapes import Drawing, with_footer
+from .shapes import Drawing, paragraph, stacked
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
-
-VIEWS = ("links", "matrix", "gold", "edits")
-_PAGE = """<!DOCTYPE html>
-<html>
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Word alignment</title>
-</head>
-<body>
-{}
-</body>
-</html>
-"""
 
 
 class Picture(str):
@@ -61,28 +46,45 @@ def render(
     `view` is "links", "matrix", "gold" or "edits". With `gold`, one Doc or alignment for each
     Doc, links are marked as correct, wrong or missed. Long pairs wrap at `width` pixels.
     """
-    if view not in VIEWS:
-        raise ValueError(f"Unknown view {view!r}: choose from {', '.join(VIEWS)}.")
+    pairs = _listed(docs)
+    labels = [f"Pair {number}" for number in range(1, len(pairs) + 1)] if len(pairs) != 1 else [""]
+    golds = None if gold is None else list(map(_links, _listed(gold)))
+    return draw_page(pairs, golds, labels, view=view, format=format, width=width)
+
+
+def draw_page(
+    pairs: Sequence[Doc | WordAlignment],
+    gold: Sequence[WordAlignment] | None,
+    labels: Sequence[str],
+    notes: Sequence[str] = (),
+    *,
+    view: str,
+    format: str,
+    width: int,
+) -> Picture:
+    """As `render`, with a label above each pair and notes under the key."""
+    if view not in HEADINGS:
+        raise ValueError(f"Unknown view {view!r}: choose from {', '.join(HEADINGS)}.")
     if format not in ("html", "svg"):
         raise ValueError(f"Unknown format {format!r}: choose html or svg.")
     if view == "gold" and gold is None:
         raise ValueError("The gold view needs gold links to compare with.")
     if view == "edits" and gold is not None:
         raise ValueError("The edits view cannot show gold links.")
-    pairs = _listed(docs)
-    golds = [None] * len(pairs) if gold is None else list(map(_links, _listed(gold)))
+    golds = [None] * len(pairs) if gold is None else gold
     if len(golds) != len(pairs):
         raise ValueError(f"There are {len(pairs)} pairs, but gold links for {len(golds)}.")
-    draw = draw_matrix if view == "matrix" else draw_rows
     scenes = [_scene(pair, truth, view) for pair, truth in zip(pairs, golds, strict=True)]
-    drawings = [with_footer(draw(scene, width), scene, cells=view == "matrix") for scene in scenes]
+    limits = [width] if format == "svg" else [int(min(width, x)) for x in WINDOWS.values()]
+    layouts = [_layouts(scene, view, limits) for scene in scenes]
+    repeats = any(drawing.repeats for drawings in layouts for drawing in drawings)
+    marks = key(scenes, view, gold=gold is not None, repeats=repeats)
+    heading = HEADINGS[view if gold is None else "gold"]
+    labelled = list(zip(labels, layouts, strict=True))
     if format == "svg":
-        return Picture(_svg(_stacked(drawings), _style()))
-    fragment = _style() + "\n".join(
-        f'<div dir="ltr" style="overflow-x: auto; margin-bottom: 24px">{_svg(drawing)}</div>'
-        for drawing in drawings
-    )
-    return Picture(_PAGE.format(fragment), fragment)
+        return Picture(svg_image(heading, marks, notes, [(x, y[0]) for x, y in labelled], width))
+    fragment = html_fragment(marks, notes, labelled)
+    return Picture(html_page(heading, fragment), fragment)
 
 
 def alignment_html(alignment: WordAlignment, source: Sequence[str], target: Sequence[str]) -> str:
@@ -115,25 +117,14 @@ def _scene(pair: Doc | WordAlignment, gold: WordAlignment | None, view: str) -> 
     return scene
 
 
-def _stacked(drawings: Sequence[Drawing]) -> Drawing:
-    parts = []
-    y = 0.0
-    for drawing in drawings:
-        parts.append(f'<g transform="translate(0 {y:.0f})">{drawing.body}</g>')
-        y += drawing.height + 16
-    return Drawing("\n".join(parts), max((d.width for d in drawings), default=0), max(0, y - 16))
-
-
-def _svg(drawing: Drawing, style: str = "") -> str:
-    w, h = round(drawing.width), round(drawing.height)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="wordalign" width="{w}" height="{h}" '
-        f'viewBox="0 0 {w} {h}" role="group" aria-label="Word alignment">{style}'
-        f'<rect class="paper" width="{w}" height="{h}"/>{drawing.body}</svg>'
-    )
-
-
-@cache
-def _style() -> str:
-    css = files(__package__).joinpath("style.css").read_text(encoding="utf-8")
-    return f"<style>\n{escape(css, quote=False)}</style>"
+def _layouts(scene: Scene, view: str, limits: Sequence[int]) -> list[Drawing]:
+    """A drawing for each of the falling `limits`. One that fits the next is used again."""
+    draw = draw_matrix if view == "matrix" else draw_rows
+    caption = scene.caption if all(scene.sides) else ""
+    drawings: list[Drawing] = []
+    for limit in limits:
+        if drawings and drawings[-1].width <= limit:
+            drawings.append(drawings[-1])
+        else:
+            drawings.append(stacked([draw(scene, limit), paragraph("note", caption, limit)]))
+    return drawings

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from ...links import WordAlignment
 from ...metrics import AlignmentScores
 from ..edits.operations import steps
+from .passages import Passage, Starts, passages
 from .text import escaped
 
 Word = tuple[int, int]  # the side (0 is the source) and the index
@@ -25,9 +27,8 @@ class Scene:
     sides: tuple[Sequence[str], Sequence[str]]
     lines: list[Line]
     caption: str = ""
-    legend: Sequence[str] = ()
     word_kinds: dict[Word, str] = field(default_factory=dict)
-    starts: tuple[Sequence[int], Sequence[int]] | None = None
+    starts: Starts | None = None
     """The words that start a sentence, where the pair came as Docs."""
 
     def __post_init__(self) -> None:
@@ -35,6 +36,11 @@ class Scene:
         for line in self.lines:
             self.lines_of[0, line.source].append(line)
             self.lines_of[1, line.target].append(line)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        links = WordAlignment([line[:3] for line in self.lines], words=self.sides)
+        return passages(links, self.starts)
 
     def kind(self, word: Word) -> str:
         return self.word_kinds.get(word, "linked" if self.lines_of[word] else "unlinked")
@@ -65,8 +71,7 @@ def gold_scene(
     lines += [Line(i, j, 1.0, "missed") for i, j in sorted(gold.sure - links.pairs)]
     scores = AlignmentScores()
     scores.add(links, gold)
-    legend = ["correct", "wrong", "missed"] + ["possible"] * bool(gold.possible)
-    return Scene((source, target), lines, f"AER {100 * scores.aer:.1f}%", legend)
+    return Scene((source, target), lines, f"AER {100 * scores.aer:.1f}%")
 
 
 def edits_scene(source: Sequence[str], target: Sequence[str], links: WordAlignment) -> Scene:
@@ -78,5 +83,4 @@ def edits_scene(source: Sequence[str], target: Sequence[str], links: WordAlignme
         )
         partners.update(dict.fromkeys(step.source, step.target))
     lines = [Line(i, j, score, kinds[0, i]) for i, j, score in links if j in partners[i]]
-    legend = ("keep", "delete", "add", "replace", "move")
-    return Scene((source, target), lines, "", legend, kinds)
+    return Scene((source, target), lines, "", kinds)

@@ -1,9 +1,7 @@
-"""Users' words in SVG: escaping, width and direction."""
+"""Users' words in SVG: escaping and width."""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
 from html import escape
 
 FONT_SIZE = 15
@@ -25,11 +23,6 @@ def escaped(word: str) -> str:
 def width(word: str) -> float:
     """A generous estimate in pixels, since the reader's fonts are unknown."""
     return FONT_SIZE * sum(map(_ems, visible(word)))
-
-
-def is_right_to_left(words: Sequence[str]) -> bool:
-    classes = Counter(unicodedata.bidirectional(c) for word in words for c in word)
-    return classes["R"] + classes["AL"] > classes["L"]
 
 
 def _ems(character: str) -> float:

@@ -62,7 +62,7 @@ def test_edit_view_marks_words(aligned):
 def test_pages_and_notebooks(aligned):
     doc = aligned("tea", "thé", "0-0")
     page = render(iter([doc, doc]))
-    assert page.startswith("<!DOCTYPE html>") and page.count("<svg") == 2
+    assert page.startswith("<!DOCTYPE html>") and page.count("<section") == 2
     assert "<html>" not in page._repr_html_() and page._repr_html_() in page
     assert doc._.alignment._repr_html_() == render(doc)._repr_html_()
     assert pickle.loads(pickle.dumps(page))._repr_html_() == page._repr_html_()
@@ -86,7 +86,7 @@ def test_mistakes_are_named(aligned, options, message):
 def rows_of(svg):
     """The words of each row, from the top."""
     rows = {}
-    for word in parts(svg, "word") + parts(svg, "repeat"):
+    for word in parts(svg, "word"):
         label = next(e for e in word if e.tag.endswith("text"))
         rows.setdefault(int(label.get("y")), []).append(label.text)
     return dict(sorted(rows.items()))
