@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .tasks.edits.operations import apply_edits, edits
     from .tasks.lexicon.counts import Lexicon
     from .tasks.markup import transfer_markup, transfer_markup_batch
+    from .tasks.one_call import align, to_json
     from .tasks.projection.docs import project_offsets, project_spans, project_tokens
     from .tasks.render import render
     from .tasks.sentences import SentencePair, sentence_pairs
@@ -34,6 +35,7 @@ __all__ = [
     "WordAligner",
     "WordAlignment",
     "adapt",
+    "align",
     "apply_editnts",
     "apply_edits",
     "blank",
@@ -47,6 +49,7 @@ __all__ = [
     "read_records",
     "render",
     "sentence_pairs",
+    "to_json",
     "transfer_markup",
     "transfer_markup_batch",
     "write_records",
@@ -62,6 +65,7 @@ _MODULES = {
     "WordAligner": "component",
     "WordAlignment": "links",
     "adapt": "training.adaptation.adapt",
+    "align": "tasks.one_call",
     "apply_editnts": "tasks.edits.editnts",
     "apply_edits": "tasks.edits.operations",
     "blank": "tokenization.pipeline",
@@ -75,6 +79,7 @@ _MODULES = {
     "read_records": "formats",
     "render": "tasks.render",
     "sentence_pairs": "tasks.sentences",
+    "to_json": "tasks.one_call",
     "transfer_markup": "tasks.markup",
     "transfer_markup_batch": "tasks.markup",
     "write_records": "formats",

@@ -1,6 +1,5 @@
 """The `word_aligner` pipeline component."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -15,7 +14,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from .errors import InputError
-from .extensions import register_extensions
+from .extensions import register_extensions, target_lang_of
 from .extensions.targets import TargetTokenizer
 from .layers import architectures  # noqa: F401  (registers them)
 from .layers.wrapper import Request, shim_of, wrap_preset
@@ -132,12 +131,6 @@ class WordAligner(TrainablePipe):
             device=device, precision=precision, overrides=overrides or {}, batch_pieces=batch_pieces
         )
 
-    def __setattr__(self, key: str, value: Any) -> None:
-        super().__setattr__(key, value)
-        # A pipeline renames each component that it takes in, and tells a sourced one nothing else.
-        if key == "name" and isinstance(nlp := sys._getframe(1).f_locals.get("self"), Language):
-            self._targets.join(nlp)
-
     def __reduce__(self) -> tuple[Any, ...]:
         fields = ("vocab", "model", "name", "cfg", "scorer")
         return _revive, (type(self),), vars(self) | {key: getattr(self, key) for key in fields}
@@ -158,7 +151,7 @@ class WordAligner(TrainablePipe):
 
     @target_lang.setter
     def target_lang(self, tag: str | None) -> None:
-        self._targets.set_tag(tag)
+        self._targets.tag = tag
 
     @property
     def module(self) -> "Aligner":
@@ -231,6 +224,7 @@ class WordAligner(TrainablePipe):
         if start_from is not None:
             shim_of(self.model).start_from(preset_path(start_from))
         if nlp is not None:
+            self._targets.join(nlp)
             if start_from is not None:
                 add_terms(nlp, start_from)
             # Language.create_optimizer reads this section without filling in its variables.
@@ -303,7 +297,7 @@ class WordAligner(TrainablePipe):
             raise ValueError(f"{_name(doc)} has no target.")
         if isinstance(target, str):
             try:
-                target = doc._.target = self._targets(doc, target)
+                target = doc._.target = self._targets(doc, target, target_lang_of(doc))
             except ValueError as error:
                 raise InputError(f"{_name(doc)}: cannot tokenise its target: {error}") from error
         if max(len(doc), len(target)) > MAX_WORDS:

@@ -2,12 +2,14 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
 from spacy.tokens import Doc, Span, Token
 
 from ..links import WordAlignment
+from ..tokenization import language_of
 from .offsets import OffsetLinks
 from .stored import StoredPair
 
@@ -19,16 +21,32 @@ _KEY: Any = ("._.", "wordalign", None, None)
 _sources: WeakKeyDictionary[Doc, WeakSet[Doc]] = WeakKeyDictionary()
 
 
-def pair(source: Doc | Span, target: Doc | Span | str) -> Doc:
-    """Set the source's target and return the source. A Span is first copied to a Doc."""
+def pair(source: Doc | Span, target: Doc | Span | str, target_lang: str | None = None) -> Doc:
+    """Set the source's target and return the source. A Span is first copied to a Doc.
+
+    `target_lang` is the language of this one `str` target, in place of the component's.
+    """
     if isinstance(source, Span):
         source = source.as_doc()
     if not isinstance(source, Doc):
         raise TypeError(
             f"The source must be a Doc, not {type(source).__name__}. Use nlp.make_doc(text)."
         )
+    lang = target_lang and language_of(target_lang)
+    if lang and isinstance(target, Doc | Span) and target.vocab.lang != lang:
+        raise ValueError(
+            f"`target_lang` is {target_lang!r}, but the target is already tokenised as "
+            f"{target.vocab.lang!r}. Give its text, or leave out `target_lang`."
+        )
     _set_target(source, target)
+    if lang and isinstance(target, str):
+        source.user_data[_KEY] = StoredPair(target, lang=target_lang)
     return source
+
+
+def target_lang_of(doc: Doc) -> str | None:
+    """The language that `pair` was given for a target that is still a string."""
+    return getattr(doc.user_data.get(_KEY), "lang", None)
 
 
 def register_extensions() -> None:
@@ -81,7 +99,8 @@ def _get_alignment(doc: Doc) -> WordAlignment | None:
 def _set_alignment(doc: Doc, links: Iterable[Sequence[Any]] | None) -> None:
     target = _get_target(doc)
     if links is None:
-        _set_target(doc, target)
+        if target is not None:
+            doc.user_data[_KEY] = replace(doc.user_data[_KEY], links=None)
     elif isinstance(target, Doc):
         alignment = links if isinstance(links, WordAlignment) else WordAlignment(links)
         doc.user_data[_KEY] = StoredPair(target, OffsetLinks.attach(alignment, doc, target))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import srsly
@@ -31,11 +31,12 @@ class StoredPair:
 
     target: Doc | str | None
     links: OffsetLinks | None = None
+    lang: str | None = None
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "StoredPair":
         with self._without_cycles() as stored:
             target = stored.target
-            return StoredPair(target.copy() if isinstance(target, Doc) else target, stored.links)
+            return replace(stored, target=target.copy() if isinstance(target, Doc) else target)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The default would pickle the target's whole vocabulary again for every Doc.
@@ -52,7 +53,7 @@ class StoredPair:
         if isinstance(target, Doc):
             target = {"lang": target.lang_, "doc": target.to_bytes(exclude=exclude)}
         links = None if self.links is None else self.links.to_dict()
-        return {_MARKER: FORMAT_VERSION, "target": target, "alignment": links}
+        return {_MARKER: FORMAT_VERSION, "target": target, "alignment": links, "lang": self.lang}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "StoredPair":
@@ -64,7 +65,8 @@ class StoredPair:
         target, links = data["target"], data["alignment"]
         if isinstance(target, dict):
             target = Doc(_vocab(target["lang"])).from_bytes(target["doc"])
-        return cls(target, None if links is None else OffsetLinks.from_dict(links))
+        links = None if links is None else OffsetLinks.from_dict(links)
+        return cls(target, links, data.get("lang"))
 
     @contextmanager
     def _without_cycles(self) -> Iterator["StoredPair"]:

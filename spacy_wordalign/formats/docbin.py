@@ -8,7 +8,7 @@ from spacy.util import get_lang_class
 from spacy.vocab import Vocab, create_vocab
 
 from ..errors import InputError
-from ..extensions import pair
+from ..extensions import pair, target_lang_of
 from ..tokenization.text import TokenizedText
 from .record import Record, split_words
 from .source import Source
@@ -63,6 +63,8 @@ def _record(doc: Doc, place: str) -> Record:
             fields[f"{side}_lang"] = value.lang_ or None
         else:
             fields.update({side: split_words(value), f"{side}_text": value})
+            if lang := target_lang_of(doc):
+                fields.update(target_lang=lang, raw=True)
     return Record(alignment=doc._.alignment, place=place, scored=True, **fields)
 
 

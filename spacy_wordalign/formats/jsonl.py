@@ -51,10 +51,6 @@ def read(source: Source, columns: Sequence[str] = ()) -> Iterator[Record]:
 
 
 def render(record: Record) -> str:
-    return json_line(to_dict(record))
-
-
-def to_dict(record: Record) -> dict[str, Any]:
     data: dict[str, Any] = {}
     if not record.links_only:
         data.update(source=record.source, target=record.target)
@@ -86,7 +82,7 @@ def to_dict(record: Record) -> dict[str, Any]:
     if links is not None and not record.marked and isinstance(extra.get("checked"), bool):
         extra = renamed_apart(extra, {"checked"})  # it would be read as the editor's mark
     extra = renamed_apart(extra, _RESERVED_KEYS | data.keys()) if extra else {}
-    return {"version": VERSION} | extra | data
+    return json_line({"version": VERSION} | extra | data)
 
 
 def _record(data: Any, place: str, columns: Sequence[str]) -> Record:

@@ -27,7 +27,7 @@ def warn_if_unspaced(records: Iterable[Record], sides: set[str]) -> Iterator[Rec
 
 def _problem(record: Record, side: str) -> str | None:
     words = getattr(record, side)
-    if word := _unspaced(words):
+    if word := unspaced_word(words):
         tag = language_to_cut(word)
         # A long word from the language's own tokenizer is just a long word.
         if not getattr(record, f"{side}_tokenized") or getattr(record, f"{side}_lang") != tag:
@@ -47,7 +47,8 @@ def _is_word(text: str) -> bool:
     return not text.isdigit()  # "1 000 000" is one number
 
 
-def _unspaced(words: Sequence[str]) -> str | None:
+def unspaced_word(words: Sequence[str]) -> str | None:
+    """The longest word, if it is a whole phrase in a script with no spaces."""
     longest = max(words, key=len, default="")
     limit = _LONG_FOR_A_SENTENCE_OF_ONE_WORD if len(words) == 1 else _LONG_FOR_ANY_WORD
     if len(longest) < limit or longest.isascii():

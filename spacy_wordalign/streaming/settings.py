@@ -84,7 +84,7 @@ class AlignerSettings:
         if lang in (None, saved.lang):
             return saved
         nlp = blank(lang) if lang else spacy.blank("xx")
-        nlp.add_pipe(name, source=saved)
+        nlp.add_pipe(name, source=saved)._targets.join(nlp)  # type: ignore[attr-defined]
         return nlp
 
     def load(self, *, threads: int | None = None) -> "WordAligner":

@@ -11,8 +11,8 @@ import srsly
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from spacy_wordalign import WordAlignment, pair
-from spacy_wordalign.extensions import register_extensions, stored
+from spacy_wordalign import WordAlignment, pair, read_records
+from spacy_wordalign.extensions import register_extensions, stored, target_lang_of
 
 EN, FR = spacy.blank("en"), spacy.blank("fr")
 GOLD = WordAlignment([(0, 0, 0.5), (1, 2), (2, 3), (3, 4, 0.75), (4, 5)], possible=[(1, 1)])
@@ -191,3 +191,25 @@ def test_word_scores_follow_merges_and_splits(doc, restore):
     for found in (doc._.alignment, restore(doc)._.alignment):
         assert found.source_scores == (0.5, 0.9, 0.75, 0.125)
         assert found.target_scores == (0.5, *SCORES[1])
+
+
+def test_a_targets_language_is_stored_until_the_target_changes(restore):
+    doc = pair(EN("water"), "l'eau", target_lang="fr-CA")
+    doc._.alignment = None
+    restored = restore(doc)
+    assert (restored._.target, target_lang_of(restored)) == ("l'eau", "fr-CA")
+    restored._.target = "Wasser"
+    assert (target_lang_of(restored), target_lang_of(doc)) == (None, "fr-CA")
+
+
+def test_a_file_of_docs_is_read_in_each_targets_language(tmp_path):
+    docs = [pair(EN("water"), "l'eau", lang) for lang in ("it", None)]
+    DocBin(docs=docs, store_user_data=True).to_disk(tmp_path / "a.spacy")
+    assert [x.target for x in read_records(tmp_path / "a.spacy")] == [("l'", "eau"), ("l'eau",)]
+
+
+def test_a_language_that_cannot_apply_is_refused():
+    with pytest.raises(ValueError, match="no language 'french'"):
+        pair(EN("water"), "eau", "french")
+    with pytest.raises(ValueError, match="already tokenised as 'en'"):
+        pair(EN("water"), EN("eau"), "fr")
