@@ -169,9 +169,7 @@ class WordAligner(TrainablePipe):
 
     def unknown_share(self, words: Iterable[str]) -> float:
         """The share of words that the model cannot read."""
-        module: Any = self.module  # an adapted model has also learned words from its corpus
-        reader = module if hasattr(module, "unknown_share") else module.encoder.tokenizer
-        return reader.unknown_share(list(words))
+        return self.module.unknown_share(list(words))
 
     def path_log_probabilities(self, docs: Iterable[Doc]) -> list[tuple[float, float]]:
         """For a semi-CRF, log p(a|s,t) of each pair's best path, source to target and back."""
@@ -284,7 +282,7 @@ class WordAligner(TrainablePipe):
         if not request.texts:
             return []
         alignments = self.model.predict(request)
-        self.coverage.see(alignments, self.unknown_share)
+        self.coverage.see(alignments, self.module)
         return alignments
 
     def _words(self, doc: Doc) -> TokenLists:

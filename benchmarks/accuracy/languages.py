@@ -64,7 +64,7 @@ def warns(alignments: Sequence[WordAlignment], aligner: Any) -> bool:
     watch = CoverageWatch()
     with warnings.catch_warnings(action="ignore"):
         for alignment in alignments:
-            watch.see([alignment], aligner.unknown_share)
+            watch.see([alignment], aligner.module)
     return not watch.active
 
 

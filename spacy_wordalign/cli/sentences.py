@@ -88,7 +88,7 @@ def sentences(
             bar.update(done + size - bar.n)
             found = list(pair_records(left, right, alignment, pair.name))
             matched = [x.alignment for x in found if x.alignment]
-            component.coverage.see(matched or [alignment], component.unknown_share)
+            component.coverage.see(matched or [alignment], component.module)
             for record in found:
                 counts[bool(record.source), bool(record.target)] += 1
                 yield (

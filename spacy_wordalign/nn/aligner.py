@@ -21,6 +21,9 @@ class Aligner(nn.Module):
     max_words = 128
     """A pair with a longer side is aligned region by region."""
 
+    is_adapted = False
+    """Whether it also knows a corpus's word statistics."""
+
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
@@ -60,6 +63,13 @@ class Aligner(nn.Module):
     def fits(self, pair: Pair) -> bool:
         """Whether the encoder can take the pair whole."""
         return max(len(pair.source.ids), len(pair.target.ids)) <= self.side_pieces
+
+    def unknown_share(self, words: Sequence[str]) -> float:
+        """The share of visible words that the model cannot read."""
+        return self.encoder.tokenizer.unknown_share(words)
+
+    def piece_count(self, words: Sequence[str]) -> int:
+        return len(self.encoder.tokenizer.encode(words).ids)
 
     def backpropagate(self, pairs: Sequence[Pair]) -> float:
         """Add the gradient of the pairs' summed loss to the weights, and return that loss."""

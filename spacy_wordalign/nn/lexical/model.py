@@ -35,6 +35,7 @@ class LexicalAligner(Aligner):
     """
 
     base: Aligner
+    is_adapted = True
 
     def __init__(
         self,

@@ -44,7 +44,7 @@ class Worker:
             module, shim, threshold = aligner.module, shim_of(aligner.model), aligner.threshold
             blueprint, precision = shim.blueprint, shim.resolved_precision
             self._align = aligner.align_words
-        self._tokenizer = module.encoder.tokenizer
+        self._module = module
         # These decide the links but cannot be seen in the settings, which only name a file.
         digest = hashlib.sha256(repr((blueprint.to_dict(), threshold)).encode())
         for _, weight in sorted(module.preset_state().items()):
@@ -53,7 +53,7 @@ class Worker:
 
     def align(self, pairs: Pairs) -> Result:
         alignments = self._align(pairs)
-        coverage = count_coverage(alignments, lambda x: self._tokenizer.unknown_share(list(x)))
+        coverage = count_coverage(alignments, self._module)
         return Result(_found(alignments), coverage, self._provenance)
 
 

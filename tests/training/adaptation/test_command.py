@@ -27,7 +27,8 @@ def run(tmp_path, monkeypatch, language):
 def test_adapt_and_align(run, tiny_pipeline, language, error_rate, corpus, flag, output):
     result = run(f"adapt {corpus} -o {output} -m {tiny_pipeline} --max-pairs 400 --model-pairs 30")
     assert "Counted 400 distinct pairs; the model read 30." in result.stderr
-    assert run(f"align new.txt {flag} {output} --threshold 0.5 -o new.jsonl").exit_code == 0
+    result = run(f"align new.txt {flag} {output} --threshold 0.5 -o new.jsonl")
+    assert result.exit_code == 0 and "does not know" not in result.stderr
     found = [x.alignment for x in read_records("new.jsonl")]
     assert error_rate(found, language.links) < 0.03
     assert all(x.word_scores and x.target_coverage > 0.5 for x in found)
