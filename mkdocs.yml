@@ -3,6 +3,8 @@ use_directory_urls: false  # so that site/index.html works from the disk
 theme:
   name: readthedocs
   highlightjs: false  # it would be fetched from another host
+extra_css:
+  - site.css
 hooks:
   - scripts/manual/mkdocs_hooks.py
 validation:

@@ -27,6 +27,7 @@ class Calibration:
 
     @property
     def ece(self) -> float:
+        """The mean gap between the links' scores and the share of them that are right."""
         gaps = (abs(hits - score) for hits, score in zip(self._hits, self._scores, strict=True))
         return sum(gaps) / max(sum(self._links), 1)
 

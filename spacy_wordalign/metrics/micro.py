@@ -29,6 +29,7 @@ class AlignmentScores:
     hits: int = 0
 
     def add(self, predicted: WordAlignment, gold: WordAlignment) -> None:
+        """Count one pair."""
         sure = gold.sure
         self.pairs += 1
         self.predicted += len(predicted)
@@ -38,20 +39,25 @@ class AlignmentScores:
 
     @property
     def precision(self) -> float:
+        """The share of predicted links that the gold has, as sure or as possible."""
         return share(self.hits, self.predicted, other_total=self.sure)
 
     @property
     def recall(self) -> float:
+        """The share of the gold's sure links that were predicted."""
         return share(self.sure_hits, self.sure, other_total=self.predicted - self.hits)
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return f_score(self.precision, self.recall)
 
     @property
     def aer(self) -> float:
+        """The alignment error rate. Lower is better."""
         total = self.predicted + self.sure
         return 1 - (self.sure_hits + self.hits) / total if total else 0.0
 
     def to_dict(self) -> dict[str, float]:
+        """`aer`, `precision`, `recall` and `f1`."""
         return {"aer": self.aer, "precision": self.precision, "recall": self.recall, "f1": self.f1}

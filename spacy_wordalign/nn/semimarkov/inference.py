@@ -24,7 +24,7 @@ def log_partition(potentials: Potentials) -> Tensor:
 
 @torch.no_grad()
 def marginals(potentials: Potentials) -> tuple[Tensor, Tensor, Tensor]:
-    """The chance that a path uses each entry of `spans` and of `null`, and the log partition."""
+    """The marginal probability of each entry of `spans` and of `null`, and the log partition."""
     backend = choose_backend(potentials.spans.device)
     total, chart = backend.forward(potentials)
     spans, null, _ = backend.backward(potentials, chart, torch.ones_like(total), transition=False)

@@ -15,11 +15,16 @@ if TYPE_CHECKING:
 
 
 def editnts_program(doc: Doc) -> list[str]:
-    """The labels KEEP, DEL, ADD('word'), REPLACE-S and REPLACE-E that turn `doc` into its target.
+    """The labels of Lan, Jiang and Xu (2021), Appendix A, that turn `doc` into its target.
 
-    The program follows a shortest edit path, adding before it deletes, and replaces where the
-    next words of both sides are linked. REPLACE-S consumes one source word; a DEL before
-    REPLACE-E consumes each further word of a replaced phrase.
+    `KEEP` copies a source word and `DEL` drops one. `ADD('word')` writes a word, which is quoted as
+    in Python. `REPLACE-S` consumes one source word, and `REPLACE-E` ends the replacement. The paper
+    shows only one-word replacements; here a `DEL` before `REPLACE-E` consumes each further word of
+    a replaced phrase.
+
+    The program follows a shortest edit path, adding before it deletes, and replaces where the next
+    words of both sides are linked. As in the paper's Table 7, other paraphrases become plain `ADD`
+    and `DEL`, and so do moves.
     """
     target, alignment = target_and_links(doc)
     return program_for([t.text for t in doc], [t.text for t in target], alignment)
@@ -45,7 +50,7 @@ def program_for(source: Sequence[str], target: Sequence[str], links: WordAlignme
 
 
 def apply_editnts(source: Doc | Sequence[str], program: Iterable[str]) -> list[str]:
-    """The words that `program` writes. It must consume the whole source."""
+    """The words that `program` writes. It is a ValueError unless it consumes the whole source."""
     words = iter([str(word) for word in source])
     result = []
     for position, label in enumerate(program):

@@ -40,7 +40,19 @@ class Step(NamedTuple):
 
 
 def edits(doc: Doc) -> list[Edit]:
-    """The edits that turn `doc` into its target, in target order. Each token is in exactly one."""
+    """The edits that turn `doc` into its target, in target order. Each token is in exactly one.
+
+    Each is an `Edit(op, source, target, moved)`, where `source` and `target` are Spans. The largest
+    set of linked words that has the same order on both sides counts as unmoved. A group of links
+    with a gap, such as "turn it off" for "disable it", keeps its best linked pair of contiguous
+    phrases, and the rest is deleted or added. `op` is one of these:
+
+    keep: the words are linked, equal (case counts) and in order.
+    move: the words are linked and equal, but out of order.
+    replace: the words are linked and different. `moved` is true if they are out of order too.
+    delete: the source's words have no link, and `target` is empty.
+    add: the target's words have no link, and `source` is empty.
+    """
     target, alignment = target_and_links(doc)
     return [
         Edit(op, doc[old.start : old.stop], target[new.start : new.stop], moved)
@@ -49,7 +61,10 @@ def edits(doc: Doc) -> list[Edit]:
 
 
 def apply_edits(source: Doc | Sequence[str], operations: Iterable[Edit]) -> list[str]:
-    """The target's words: kept and moved ones are read from `source`, new ones from the edits."""
+    """The target's words: kept and moved ones are read from `source`, new ones from the edits.
+
+    It raises a ValueError if the source does not fit the edits.
+    """
     words = [str(word) for word in source]
     result: list[str] = []
     for edit in operations:

@@ -71,11 +71,16 @@ class Lexicon:
             self._spill()
 
     def entries(self, *, min_count: int = 1) -> Iterator[Entry]:
-        """Words, then phrases, the most frequent first. Rarer pairs still count in the totals."""
+        """Words, then phrases, the most frequent first. Rarer pairs still count in the totals.
+
+        Each entry has `source`, `target`, `count`, `p_target_given_source`, `p_source_given_target`
+        and `kind`.
+        """
         self._spill()
         return (Entry(*row) for row in self._database.execute(_ENTRIES, (min_count,)))
 
     def close(self) -> None:
+        """Delete the temporary file, as leaving a `with` block does."""
         self._database.close()
 
     def __enter__(self) -> Self:
