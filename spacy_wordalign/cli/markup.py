@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 
 _REPORT_VERSION = 1
 _EDITABLE = ("xliff", "tmx", "po")
-_LEFT_ALONE = {
-    "partly tagged": "the target has only some of the source's codes",
-    "locked": 'it has translate="no"',
-}
+_LEFT_ALONE = (
+    *("tagged", "partly tagged", "untranslated", "locked", "approved", "tied"),
+    *("malformed", "out of order"),
+)
 
 
 @opt.expand(without=opt.LINK_OPTIONS)
@@ -52,7 +52,7 @@ def markup(
 
     An XLIFF, TMX or PO file is written again with nothing else changed. Other pairs become JSONL.
     """
-    from ..tasks.markup.transfer import escape_text
+    from ..formats.localisation.editable import REASONS
     from ..tasks.markup.units import transfer_units
 
     pairs = inputs.pairs(file, target_file)
@@ -62,24 +62,26 @@ def markup(
     output_format(report or "-", None, "jsonl", ("jsonl",))
     counts = Counter(unit.state for unit in editable.units) if editable else Counter()
     for unit in editable.units if editable else ():
-        if unit.state in _LEFT_ALONE:
-            note(f"Left alone: {unit.place}: {_LEFT_ALONE[unit.state]}")
+        if unit.state in REASONS:
+            note(f"Left alone: {unit.place}: {REASONS[unit.state]}")
     outcomes = transfer_units(
         aligner.settings().load,
         [unit for unit in editable.units if unit.state == "plain"] if editable else _units(pairs),
         source_lang=pairs.source_lang,
         target_lang=pairs.target_lang,
         native_codes=format in ("xliff", "tmx") or None,
-        quote=editable.quote if editable else escape_text,
     )
     targets = []
     with open_sink(output) as sink, ExitStack() as stack:
         rows = [stack.enter_context(open_sink(report))] if report else []
         for outcome in outcomes:
-            unit, result, error = outcome
+            unit, state, result, error, insertions = outcome
             if result is None:
-                # A catalogue may well have "<unknown>" as text, which must not stop the run.
-                if not editable and pairs.on_error == "stop":
+                if (
+                    state == "malformed"
+                    and not (editable or unit.is_message)
+                    and pairs.on_error == "stop"
+                ):
                     raise InputError(f"{unit.place}: {error}")
                 note(f"Left alone: {unit.place}: {error}")
             elif doubts := [tag for tag in result.tags if tag.score < min_score]:
@@ -89,15 +91,14 @@ def markup(
                     how = f"is around {where}" if tag.start < tag.end else "is a guess"
                     how = how if tag.score else "is unplaced"
                     note(f"Doubtful: {unit.place}: {excerpt(tag.tag)} {how} ({tag.score:.2f})")
-            counts["done" if result else "malformed"] += 1
+            counts[state] += 1
             if editable and result:
-                targets.append((unit, result.markup))
+                targets.append((unit, insertions))
             for stream in rows if editable else [*rows, sink]:
                 stream.write(_row(outcome, min_score))
         if editable:
-            sink.write(editable.replaced(targets))
-    others = ("tagged", "partly tagged", "untranslated", "locked", "malformed")
-    left = ", ".join(f"{counts[state]:,} {state}" for state in others if counts[state])
+            sink.write(editable.with_tags(targets))
+    left = ", ".join(f"{counts[state]:,} {state}" for state in _LEFT_ALONE if counts[state])
     note(
         f"Targets given their codes: {counts['done']:,}, of which {counts['doubtful']:,} doubtful."
         + f" Left as they were: {left}." * bool(left)
@@ -106,7 +107,7 @@ def markup(
 
 def _editable(pairs: PairInput) -> tuple[str, "EditableFile | None"]:
     """The format to write, and the file if it is one whose targets are replaced."""
-    from ..formats.localisation.editable import read_editable
+    from ..formats.localisation import editable_po, editable_xml
 
     named = canonical(pairs.format, READABLE) if pairs.format else format_of(pairs.path)
     if named in _EDITABLE and pairs.target_path:
@@ -114,8 +115,10 @@ def _editable(pairs: PairInput) -> tuple[str, "EditableFile | None"]:
     if pairs.target_path or (named and named not in _EDITABLE):
         return "jsonl", None
     with open_source(pairs.path, pairs.encodings[0]) as source:
-        if (format := pairs.format_of(source)) in _EDITABLE:
-            return format, read_editable(source, format, pairs.source_lang)
+        if (format := pairs.format_of(source)) == "po":
+            return format, editable_po.read(source)
+        if format in _EDITABLE:
+            return format, editable_xml.read(source, format, pairs.source_lang)
     if not os.path.isfile(pairs.path):  # a pipe cannot be read a second time
         raise InputError(f"{source.name} is not XLIFF, TMX or PO; add --from {format}")
     return "jsonl", None
@@ -134,7 +137,7 @@ def _units(pairs: PairInput) -> Iterator["Unit"]:
 
 
 def _row(outcome: "Outcome", min_score: float) -> bytes:
-    unit, result, error = outcome
+    unit, _, result, error, _ = outcome
     row: dict[str, object] = {"version": _REPORT_VERSION, "id": unit.id, "place": unit.place}
     row |= {"source": unit.source_markup, "target": unit.target_text}
     if result is None:

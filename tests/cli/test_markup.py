@@ -68,7 +68,7 @@ def test_po(run, tmp_path):
     (tmp_path / "fr.po").write_text(PO.format('""\n"Achetez la "\n"voiture rouge&nbsp;."'))
     result = run("fr.po")
     assert result.stdout == PO.format(r'"Achetez la voiture <a href=\"x\">rouge</a>&nbsp;."')
-    assert "line 8: Malformed markup" in result.stderr
+    assert "Left" not in result.stderr
 
 
 def test_pairs_become_jsonl_and_doubts_are_named(run, tmp_path):

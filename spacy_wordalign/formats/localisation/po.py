@@ -11,6 +11,7 @@ from ...errors import InputError, InputWarning
 from ..record import GettextEntry, Record
 from ..source import Source
 from .declared import warn_if_other_languages, whole_file
+from .po_strings import for_polib
 
 _FIELD = re.compile(r'\s*(?:(msg\S+)\s+)?"(.*)"')
 _UNCLOSED = re.compile(r'\s*(?:msg\S++\s++|(?="))(?!".*"\s*$)')
@@ -99,6 +100,7 @@ def _catalogue(lines: list[str], source: Source) -> polib.POFile:
             raise InputError(f"{source.place(number)}: {error}") from None
     # polib refuses a comment with no space after the "#", and drops a last entry that one follows.
     text = "\n".join("" if re.match(r"\s*#(?!,|~ )", line) else line for line in lines)
+    text = for_polib(text, source.encoding)
     try:
         return polib.pofile(_Lines(text + "\n"), encoding="utf-8")
     except OSError as error:

@@ -9,8 +9,13 @@ from ..record import BLANKS
 from ..xml_stream import local_name
 
 _NATIVE_CODE = {"bpt", "ept", "it", "ph", "ut"}
-_BREAK_TYPE = re.compile(r"(?i)(?:x-)?(?:[lpc]b|br|tab|(?:line|page|column)?[-_ ]?break)")
-_BREAK_TAG = re.compile(r"(?:\w+:)?(?:br|hr|p|div|li|[uod]l|d[dt]|t[dhr]|h[1-6]|tab|line-break)")
+_BREAK_TYPE = re.compile(
+    r"(?i)(?:x-|\w+:)?(?:[lpc]b|(?:line|page|column)?[-_ ]?break|para(?:graph)?)"
+)
+_BREAK_TAG = re.compile(
+    r"(?:\w+:)?(?:br|hr|p|div|li|[uod]l|d[dt]|t[dhr]|h[1-6]|tab|line-break"
+    r"|para(?:graph)?|blockquote|pre|section|article|table|caption|title|listitem|entry)"
+)
 _BREAK_CODE = re.compile(
     r"(?i)\\(?:[nrt]|par|line|tab|cell|page)(?![a-z])|&(?:nbsp|#160|#10|#xa0?);|\A\s+\Z"
 )
@@ -26,7 +31,7 @@ def text_of(segment: Element) -> str:
     for piece in _pieces(segment):
         if not isinstance(piece, str):
             code = "".join(piece.itertext())
-            always |= bool(_BREAK_TYPE.fullmatch(piece.get("type", "")) or _is_break(code))
+            always |= is_break(piece.get("type", ""), code)
             between_words |= local_name(piece) == "ph" and not _may_be_in_a_word(code.strip())
         elif piece:
             last, first = parts[-1][-1] if parts else " ", piece[0]
@@ -45,9 +50,11 @@ def codes_of(segment: Element) -> tuple[str, ...]:
     )
 
 
-def _is_break(code: str) -> bool:
-    names = map(tag_name, TAG.finditer(code))
-    return any(map(_BREAK_TAG.fullmatch, names)) or bool(_BREAK_CODE.search(code))
+def is_break(kind: str, code: str) -> bool:
+    """Whether a code of this type, or this original code, ends a line, a paragraph or a cell."""
+    names = [kind.lower().rpartition("-")[2], *map(tag_name, TAG.finditer(code))]
+    named = _BREAK_TYPE.fullmatch(kind) or any(map(_BREAK_TAG.fullmatch, names))
+    return bool(named or _BREAK_CODE.search(code))
 
 
 def _may_be_in_a_word(code: str) -> bool:

@@ -1,5 +1,6 @@
 """The inline codes of XLIFF and TMX, which stand for the tags of another format."""
 
+import html
 import re
 from collections import defaultdict
 
@@ -41,7 +42,7 @@ def is_variable(element: Element) -> bool:
     return (
         attributes.get("canreorder", "yes") == "yes"
         and kinds.isdisjoint(("lb", "pb", "cb", "fmt"))
-        and not _FORMATTING.search(element.opening)
+        and not _FORMATTING.search(element.opening + html.escape(element.original, quote=False))
     )
 
 

@@ -9,7 +9,8 @@ class Element:
     """Tags, as they were written, around the characters `start` to `end`.
 
     An empty tag has no `closing`, and neither has an HTML element whose end tag was left out.
-    `name` is in lower case, without a namespace prefix.
+    `name` is in lower case, without a namespace prefix. `original` is the code of another format
+    that XLIFF 2 keeps apart from the tag, and names by `dataRef`.
     """
 
     opening: str
@@ -19,6 +20,7 @@ class Element:
     name: str = ""
     attributes: dict[str, str] = field(default_factory=dict)
     children: list["Element"] = field(default_factory=list)
+    original: str = ""
 
     def walk(self) -> Iterator["Element"]:
         """This element and all below it, in document order."""

@@ -61,10 +61,18 @@ class Layout:
             if child in places:
                 continue
             i = self._words(child).start
-            if i == whole.start or not room:
+            if not room:
                 position, score = outer.start, outer.score * (i == whole.start)
+            elif (
+                i == whole.start
+            ):  # white space that is outside the tag, such as a newline, stays so
+                position = min(
+                    outer.start + child.start - parent.start, self.target.starts[room[0]]
+                )
+                score = outer.score
             elif i == whole.stop:
-                position, score = outer.end, outer.score
+                position = max(outer.end - parent.end + child.start, self.target.ends[room[-1]])
+                score = outer.score
             else:
                 cut, score = gaps.best(i, cuts, variable=is_variable(child))
                 position = self._offset(child, cut, room)

@@ -1,16 +1,18 @@
 """Parse, align, place, write."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...formats.localisation.spelling import Insertion, inserted
 from ...links import WordAlignment
 from ...tokenization import Tokenizer
 from .codes import pairs_among
 from .element import Element
 from .layout import Layout, Place
+from .order import Tag, conflicts, with_argument_links
 from .parse import parse
 from .split_text import matching_cuts, split_text
 
@@ -25,7 +27,8 @@ class PlacedTag(NamedTuple):
 
     tag: the start tag, or the whole code, as it was written.
     start, end: the characters of the plain target that it encloses.
-    score: from 0 to 1. Under 0.5 it is a guess, and at 0 the element's words were not found.
+    score: from 0 to 1. Under 0.5 it is a guess, and at 0 the element's words were not found,
+        or the place changes what the string means.
     """
 
     tag: str
@@ -46,6 +49,18 @@ class TransferredMarkup(NamedTuple):
         return min((tag.score for tag in self.tags), default=1.0)
 
 
+class Transfer(NamedTuple):
+    """The tags to insert into a target, and why that would be wrong, if it would."""
+
+    insertions: list[Insertion]
+    tags: tuple[PlacedTag, ...]
+    conflict: str | None
+
+    def into(self, text: str) -> TransferredMarkup:
+        markup = inserted(text, self.insertions, lambda piece: escape(piece, quote=False))
+        return TransferredMarkup(markup, self.tags)
+
+
 class MarkupPair:
     """A source's tags, and the two texts as the aligner is to see them."""
 
@@ -55,11 +70,15 @@ class MarkupPair:
         target_text: str,
         tokenizers: tuple[Tokenizer, Tokenizer],
         native_codes: bool | None,
+        originals: Mapping[str, str] | None = None,
     ) -> None:
         for name, value in (("source_markup", source_markup), ("target_text", target_text)):
             if not isinstance(value, str):
                 raise TypeError(f"{name} must be a string, not {type(value).__name__}.")
         text, self.root = parse(source_markup, native_codes)
+        if originals:
+            for element in self.root.walk():
+                element.original = originals.get(element.attributes.get("dataref", ""), "")
         cuts = {edge for element in self.root.walk() for edge in (element.start, element.end)}
         enclosing = {x for e in self.root.walk() if e.start < e.end for x in (e.start, e.end)}
         self.source = split_text(text, tokenizers[0], cuts)
@@ -71,16 +90,22 @@ class MarkupPair:
     def needs_links(self) -> bool:
         return bool(self.root.children and self.source.words and self.target.words)
 
-    def transfer(self, links: WordAlignment, quote: Callable[[str], str]) -> TransferredMarkup:
-        """`quote` escapes the target's text."""
+    def transfer(self, links: WordAlignment) -> Transfer:
+        links = with_argument_links(links, self.source, self.target)
         places = Layout(self.source, self.target, links).arrange(self.root)
         elements = list(self.root.walk())[1:]
         # The halves of a pair that have different parents go where those go.
         for first, last in pairs_among(elements).items():
             if places[last].start < places[first].start:
                 places[first] = places[first]._replace(score=0.0)
+        old = list(_tags(self.root, {e: Place(e.start, e.end, 1) for e in self.root.walk()}))
+        new = list(_tags(self.root, places))
+        found = list(conflicts(self.source.text, old, self.target.text, new))
+        for element in (element for conflict in found for element in conflict.elements):
+            places[element] = places[element]._replace(score=0.0)
+        cause = found[0].cause if found else None
         tags = tuple(PlacedTag(element.opening, *places[element]) for element in elements)
-        return TransferredMarkup(_write(self.target.text, self.root, places, quote), tags)
+        return Transfer([(tag.offset, tag.written) for tag in new], tags, cause)
 
 
 def transfer_markup(
@@ -100,7 +125,7 @@ def transfer_markup(
     """
     aligner, tokenizers = _tools(nlp, target_lang)
     pair = MarkupPair(source_markup, target_text, tokenizers, native_codes)
-    return transfer_all(aligner, [pair])[0].markup
+    return transfer_all(aligner, [pair])[0].into(target_text).markup
 
 
 def transfer_markup_batch(
@@ -123,19 +148,17 @@ def transfer_markup_batch(
 
     prepared = (prepare(number, pair) for number, pair in enumerate(pairs, 1))
     batches = iter(lambda: list(islice(prepared, BATCH_SIZE)), [])
-    return (result for batch in batches for result in transfer_all(aligner, batch))
+    return (
+        transfer.into(pair.target.text)
+        for batch in batches
+        for pair, transfer in zip(batch, transfer_all(aligner, batch), strict=True)
+    )
 
 
-def escape_text(text: str) -> str:
-    return escape(text, quote=False)
-
-
-def transfer_all(
-    aligner: Any, pairs: list[MarkupPair], quote: Callable[[str], str] = escape_text
-) -> list[TransferredMarkup]:
+def transfer_all(aligner: Any, pairs: list[MarkupPair]) -> list[Transfer]:
     words = [(pair.source.words, pair.target.words) for pair in pairs if pair.needs_links]
     links = iter(aligner.align_words(words) if words else ())
-    return [p.transfer(next(links) if p.needs_links else WordAlignment(), quote) for p in pairs]
+    return [p.transfer(next(links) if p.needs_links else WordAlignment()) for p in pairs]
 
 
 def _tools(nlp: "Language", target_lang: str | None) -> tuple[Any, tuple[Tokenizer, Tokenizer]]:
@@ -154,20 +177,13 @@ def _tokenizer(lang: str) -> Tokenizer:
     return Tokenizer.like_spacy(lang)
 
 
-def _write(
-    text: str, root: Element, places: dict[Element, Place], quote: Callable[[str], str]
-) -> str:
-    pieces = []
-    position = 0
+def _tags(root: Element, places: dict[Element, Place]) -> Iterator[Tag]:
+    """In the order in which they are written."""
     waiting = [(root, True)]
     while waiting:
         element, opens = waiting.pop()
-        edge = places[element].start if opens else places[element].end
-        pieces.append(quote(text[position:edge]))
-        pieces.append(element.opening if opens else element.closing)
-        position = edge
+        yield Tag(places[element].start if opens else places[element].end, element, opens)
         if opens:
             waiting.append((element, False))
             children = sorted(element.children, key=lambda child: places[child][:2])
             waiting += [(child, True) for child in reversed(children)]
-    return "".join(pieces)

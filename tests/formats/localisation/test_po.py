@@ -57,6 +57,11 @@ def test_a_record_knows_its_entrys_flags_and_plural_forms(tmp_path):
     assert entry == (("c-format",), "%d file", "%d files", ("%d файл", "%d файла"), 1, rule)
 
 
+def test_every_escape_of_c(tmp_path):
+    [record] = read(tmp_path, 'msgid "a"\n' + r'msgstr "\a\033[\x1b[\303\251\\a\42\n"')
+    assert record.target_text == '\a\x1b[\x1b[é\\a"\n'
+
+
 def test_fuzzy_translations_are_named(tmp_path):
     with pytest.warns(InputWarning, match="1 of the translations are marked fuzzy"):
         [record] = read(tmp_path, '#, fuzzy\nmsgid "a\u2028b"\nmsgstr "c"')

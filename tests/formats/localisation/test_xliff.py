@@ -37,6 +37,9 @@ def test_a_unit_is_tokenised_in_its_declared_languages(tmp_path, encoding, name)
     [
         ('a <bpt id="1">&lt;b></bpt>b<ept id="1">&lt;/b></ept>c', "a bc"),
         ('door<x id="1" ctype="lb"/><x id="2"/>Open', "door Open"),
+        ('a.<ept id="1">&lt;/p></ept><bpt id="2">&lt;p></bpt>“b”', "a. “b”"),
+        ('<g id="1" ctype="x-html-li">a</g><g id="2" ctype="bold">b</g>c', "a bc"),
+        ('a<bx id="1" equiv-text="&lt;td>"/>b', "a b"),
         ('see<ph id="1">{<sub>note</sub>}</ph>.', "see."),
         ('Fi<ph id="1">&amp;</ph>le', "File"),
         ('<mrk mtype="x-sdl-deleted">old</mrk><mrk mtype="term">new</mrk>', "new"),
@@ -64,6 +67,18 @@ def test_version_2(tmp_path):
         <ignorable><source> </source></ignorable><segment><source>Go</source></segment></unit>"""
     found = [(r.source, r.target, r.target_lang) for r in read(tmp_path, V2.format(unit))]
     assert found == [(("Click", "Save", "."), ("Speichern", "."), "de"), (("Go",), (), "de")]
+
+
+def test_characters_original_data_and_copies(tmp_path):
+    unit = """<unit id="1"><originalData><data id="p">&lt;p></data><data id="k">_</data>
+        </originalData><segment>
+        <source>a<pc id="1" dataRefStart="p">Fi<ph id="2" dataRef="k"/>le</pc></source>
+        <target><pc id="1">b<cp hex="1B"/>c</pc> <pc id="3" copyOf="1">d</pc></target>
+        </segment></unit><group translate="no"><unit id="2"><segment><source>e</source>
+        </segment></unit></group>"""
+    [record] = read(tmp_path, V2.format(unit))
+    assert (record.source_text, record.target_text) == ("a File", "b\x1bc d")
+    assert record.codes == (('<pc id="1">', '<ph id="2">'), ('<pc id="1">',))
 
 
 def test_a_control_character_spoils_its_own_unit_only(tmp_path):

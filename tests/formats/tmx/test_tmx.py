@@ -2,7 +2,7 @@ import pytest
 
 from spacy_wordalign.errors import InputError, InputWarning
 from spacy_wordalign.formats import Record, read_records, write_records
-from spacy_wordalign.formats.localisation.editable import read_editable
+from spacy_wordalign.formats.localisation import editable_xml
 from spacy_wordalign.formats.reading import PairInput
 from spacy_wordalign.formats.source import open_source
 
@@ -131,7 +131,7 @@ def test_what_is_written_reads_back(tmp_path):
 def editable(tmp_path, content, source=None):
     (tmp_path / "b.tmx").write_text(content, encoding="utf-8")
     with open_source(tmp_path / "b.tmx", None) as file:
-        return read_editable(file, "tmx", source)
+        return editable_xml.read(file, "tmx", source)
 
 
 @pytest.mark.parametrize(
@@ -162,5 +162,5 @@ def test_targets_are_replaced_in_place_after_emoji(tmp_path):
     content = content.replace("<seg>", '<seg note="😀 > 𞤀">')
     file = editable(tmp_path, content)
     assert [x.source_markup for x in file.units] == ["😀 <hi>a</hi>"] * 2
-    written = file.replaced((x, f"[{x.target_text}]") for x in file.units).decode()
+    written = file.with_tags((x, [(0, "["), (3, "]")]) for x in file.units).decode()
     assert written == content.replace("𠮷 b", "[𠮷 b]").replace("😀 c", "[😀 c]")
