@@ -7,8 +7,8 @@ description: >
 vars:
   # The run's folders are corpus/<name> and training/<name>.
   name: "aligner"
-  # A file of configs/, without ".cfg". "adapt" fine-tunes a preset.
-  config: "adapt"
+  # A file of configs/, without ".cfg". "fine-tune" fine-tunes a preset.
+  config: "fine-tune"
   # The preset to start from. Empty: what the config says.
   preset: ""
   # Changes to the config, as in "training.max_steps=100 training.seed=1".
@@ -34,12 +34,15 @@ vars:
   # For zero-shot and supervised: roen, enfr, zhen or jaen, and how many pairs to train on (0: all).
   pair: "roen"
   shots: 0
-  zero_shot_config: "binaryalign"
+  zero_shot_config: "binaryalign-shared"
   # For fetch.
   corpora: "alibi classic multimwa ntrex xl-wa"
-  # For the presets and the papers' tables: the device, and the processes that prepare its data.
+  # For the presets and the papers' tables: the device. `workers` is accepted and has no effect.
   device: "auto"
   workers: 1
+  # The screened BinaryAlign that labels text for the presets, and the folder that they go to.
+  teacher: "binaryalign"
+  presets: "spacy_wordalign/presets"
   # A preset of the architecture BinaryAlign.v2, for its tables, and every how many pairs to take.
   screened: "binaryalign"
   every: 1
@@ -52,13 +55,13 @@ workflows:
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
   presets:
-    [prepare-presets, build-default, build-binaryalign-labse, build-binaryalign, build-fast, build-instant, build-semicrf]
+    [prepare-presets, build-binaryalign-labse, build-binaryalign, build-default, build-fast, build-instant, build-semicrf]
   preset-default: [prepare-presets, build-default]
-  preset-binaryalign: [build-binaryalign-labse, build-binaryalign]
-  preset-fast: [build-fast]
-  preset-instant: [build-instant]
+  preset-binaryalign: [prepare-presets, build-binaryalign-labse, build-binaryalign]
+  preset-fast: [prepare-presets, build-fast]
+  preset-instant: [prepare-presets, build-instant]
   preset-semicrf: [build-semicrf]
-  binaryalign-labse: [build-binaryalign-labse]
+  binaryalign-labse: [prepare-presets, build-binaryalign-labse]
   binaryalign-tables: [binaryalign-zero-shot, binaryalign-supervised]
   semicrf-tables: [build-semicrf, paper-tables]
   semicrf-ablations: [fit-semicrf-ablations]
@@ -140,83 +143,83 @@ commands:
       - "python -m scripts.corpora.fetch ${vars.corpora}"
 
   - name: "prepare-presets"
-    help: "Write corpus/presets: the labelled pairs, and text labelled by a first model"
+    help: "Write corpus/presets: the labelled pairs, the dev sets, and text that the teacher labels"
     script:
       - >-
         python -m scripts.presets.prepare corpus/presets
       - >-
-        python -m scripts.presets.train configs/onepass.cfg corpus/presets training/teacher
-        --device ${vars.device} --workers ${vars.workers}
+        python -m scripts.presets.label ${vars.teacher} corpus/presets/train/interface.jsonl 7000
+        --interface --marked 0.05 --device ${vars.device}
       - >-
-        python -m scripts.presets.export configs/onepass.cfg training/teacher/weights.safetensors
-        training/teacher.safetensors
-      - >-
-        python -m scripts.presets.label training/teacher.safetensors corpus/presets taught
-        --share 0.09 --others 0.12 --device ${vars.device} --workers ${vars.workers}
+        python -m scripts.presets.label ${vars.teacher} corpus/presets/train/taught.jsonl 12000
+        --device ${vars.device}
 
   - name: "build-default"
     help: "Rebuild the default preset, after prepare-presets"
     script:
       - >-
-        python -m scripts.presets.train configs/default.cfg corpus/presets training/default
-        --device ${vars.device} --workers ${vars.workers}
-        --start-from training/teacher/weights.safetensors
+        python -m spacy_wordalign.training.train configs/default.cfg corpus/presets training/default
+        --device ${vars.device} --overrides 'paths.start=${vars.teacher} ${vars.overrides}'
       - >-
-        python -m scripts.presets.export configs/default.cfg training/default/weights.safetensors
-        spacy_wordalign/presets/default.safetensors
+        python -m scripts.presets.calibrate training/default/model-best corpus/presets/dev
+        ${vars.presets}/default.safetensors --device ${vars.device}
 
   - name: "build-binaryalign-labse"
-    help: "Train the paper's BinaryAlign, screen it with default, and compare settings on dev"
+    help: "Train the paper's BinaryAlign and a screen, and join them as training/binaryalign-labse.safetensors"
     script:
       - >-
-        python -m scripts.presets.train configs/binaryalign-baseline.cfg corpus/presets training/binaryalign-labse
-        --device ${vars.device} --workers ${vars.workers}
+        python -m spacy_wordalign.training.train configs/onepass.cfg corpus/presets training/screen
+        --device ${vars.device} --overrides '${vars.overrides}'
       - >-
-        python -m scripts.presets.export configs/binaryalign-baseline.cfg training/binaryalign-labse/weights.safetensors
-        training/binaryalign-labse.safetensors --screen default
+        python -m scripts.presets.calibrate training/screen/model-best corpus/presets/dev
+        training/binaryalign-screen.safetensors --device ${vars.device}
       - >-
-        python -m scripts.presets.screening corpus/presets training/binaryalign-labse.safetensors
-        --every 3 --device ${vars.device}
+        python -m spacy_wordalign.training.train configs/binaryalign-baseline.cfg corpus/presets training/binaryalign-labse
+        --device ${vars.device} --overrides '${vars.overrides}'
+      - >-
+        python -m scripts.presets.join training/binaryalign-labse/model-best
+        training/binaryalign-screen.safetensors training/binaryalign-labse.safetensors
 
   - name: "build-binaryalign"
     help: "Write the binaryalign preset, after build-binaryalign-labse"
     script:
       - >-
-        python -m scripts.presets.export configs/binaryalign-baseline.cfg training/binaryalign-labse/weights.safetensors
-        spacy_wordalign/presets/binaryalign.safetensors --screen default --doubt 0.2 --screen-weight 0.6
+        python -m scripts.presets.calibrate training/screen/model-best corpus/presets/dev
+        ${vars.presets}/binaryalign-screen.safetensors --device ${vars.device}
+      - >-
+        python -m scripts.presets.join training/binaryalign-labse/model-best
+        ${vars.presets}/binaryalign-screen.safetensors ${vars.presets}/binaryalign.safetensors
 
   - name: "build-fast"
     help: "Rebuild the fast preset, after prepare-presets"
     script:
       - >-
-        python -m scripts.presets.train configs/fast.cfg corpus/presets training/fast
-        --device ${vars.device} --workers ${vars.workers}
+        python -m spacy_wordalign.training.train configs/fast.cfg corpus/presets training/fast
+        --device ${vars.device} --overrides '${vars.overrides}'
       - >-
-        python -m scripts.presets.export configs/fast.cfg training/fast/weights.safetensors
-        spacy_wordalign/presets/fast.safetensors
+        python -m scripts.presets.calibrate training/fast/model-best corpus/presets/dev
+        ${vars.presets}/fast.safetensors --device ${vars.device}
 
   - name: "build-instant"
     help: "Rebuild the instant preset, after prepare-presets"
     script:
       - >-
-        python -m scripts.presets.label binaryalign corpus/presets retaught
-        --share 0.0025 --others 0 --device ${vars.device} --workers ${vars.workers}
+        python -m spacy_wordalign.training.train configs/instant.cfg corpus/presets training/instant
+        --device ${vars.device} --overrides '${vars.overrides}'
+      # Its high error on HELFI would outweigh every other language.
       - >-
-        python -m scripts.presets.train configs/instant.cfg corpus/presets training/instant
-        --device ${vars.device} --workers ${vars.workers}
-      - >-
-        python -m scripts.presets.export configs/instant.cfg training/instant/weights.safetensors
-        spacy_wordalign/presets/instant.safetensors
+        python -m scripts.presets.calibrate training/instant/model-best corpus/presets/dev
+        ${vars.presets}/instant.safetensors --device ${vars.device} --without helfi
 
   - name: "build-semicrf"
     help: "Rebuild the semicrf preset"
     script:
       - >-
-        python -m scripts.experiments.semicrf configs/semicrf.cfg --variants control
-        --output training/semicrf/weights.safetensors --device ${vars.device}
+        python -m scripts.experiments.splits corpus/mtref --pair mtref
       - >-
-        python -m scripts.presets.export configs/semicrf.cfg training/semicrf/weights.safetensors
-        spacy_wordalign/presets/semicrf.safetensors
+        python -m spacy_wordalign.training.train configs/semicrf.cfg corpus/mtref training/semicrf
+        --preset-file ${vars.presets}/semicrf.safetensors
+        --device ${vars.device} --overrides '${vars.overrides}'
 
   - name: "binaryalign-zero-shot"
     help: "Print BinaryAlign's Tables 1, 5 and 6"
@@ -248,7 +251,10 @@ commands:
     help: "Train the semi-CRF without transitions, without word features, and with D = 1"
     script:
       - >-
-        python -m scripts.experiments.semicrf configs/semicrf-short.cfg --device ${vars.device}
+        python -m scripts.experiments.splits corpus/mtref --pair mtref
+      - >-
+        python -m scripts.experiments.semicrf configs/semicrf-short.cfg corpus/mtref training
+        --device ${vars.device}
 
   - name: "fit-stsb"
     help: "Fine-tune a sentence-pair model with and without alignment features"

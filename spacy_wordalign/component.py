@@ -23,6 +23,7 @@ from .metrics.coverage import CoverageWatch
 from .nn.limits import MAX_WORDS, check_length
 from .presets import preset_path, write_preset
 from .tokenization.sentences import starts_in_doc
+from .training.examples import training_links
 from .training.scorer import score_alignments
 from .training.terms import add_terms
 
@@ -250,7 +251,7 @@ class WordAligner(TrainablePipe):
         if not references and any(eg.predicted._.target is not None for eg in examples):
             raise ValueError("The target and the gold links belong on each example's reference.")
         _, backprop = self.model.begin_update(Request([self._words(doc) for doc in references]))
-        loss = backprop([doc._.alignment for doc in references])
+        loss = backprop(list(map(training_links, references)))
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd not in (None, False):
             self.finish_update(sgd)

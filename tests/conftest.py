@@ -1,6 +1,13 @@
+import runpy
+import shutil
+import sys
+import warnings
+from pathlib import Path
+
 import pytest
 import spacy
 import torch
+import weasel.cli.run
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
 
@@ -103,3 +110,40 @@ def default_nlp():
     nlp = spacy.blank("en")
     nlp.add_pipe("word_aligner")
     return nlp
+
+
+@pytest.fixture
+def run_workflow(monkeypatch):
+    """Run a workflow through Weasel, with its commands in this process to save their start-up."""
+
+    def run_command(command, capture):
+        python, flag, module, *args = command
+        assert (python, flag) == (sys.executable, "-m")
+        monkeypatch.setattr(sys, "argv", [module, *args])
+        with pytest.raises(SystemExit) as ended, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* found in sys.modules")
+            runpy.run_module(module, run_name="__main__")
+        if ended.value.code:
+            raise ended.value
+
+    def run(workflow, **variables):
+        overrides = {f"vars.{key}": value for key, value in variables.items()}
+        weasel.cli.run.project_run(Path.cwd(), workflow, overrides=overrides)
+
+    monkeypatch.setattr(weasel.cli.run, "run_command", run_command)
+    return run
+
+
+@pytest.fixture(scope="session")
+def tiny_configs(tiny_encoders, tmp_path_factory):
+    """configs/, on a narrow encoder with as many layers and heads as the real ones."""
+    encoder, folder = tmp_path_factory.mktemp("deep"), tmp_path_factory.mktemp("configs")
+    shutil.copytree(tiny_encoders["wordpiece"], encoder, dirs_exist_ok=True)
+    sizes = {"num_hidden_layers": 12, "num_attention_heads": 12, "hidden_size": 48}
+    AutoModel.from_config(AutoConfig.from_pretrained(encoder, **sizes)).save_pretrained(encoder)
+    for path in Path(__file__).parents[1].glob("configs/*.cfg"):
+        config = spacy.util.load_config(path)
+        if model := config["components"]["word_aligner"].get("model"):
+            model["encoder"].update(name=str(encoder), revision=None)
+        config.to_disk(folder / path.name)
+    return folder

@@ -5,7 +5,7 @@ import json
 from statistics import mean
 
 from scripts.corpora import gold
-from scripts.experiments.fitting import micro_scores
+from scripts.experiments.scores import micro_scores
 from spacy_wordalign.metrics import Calibration
 from spacy_wordalign.nn.runner import align
 from spacy_wordalign.presets.loading import load_preset

@@ -4,7 +4,7 @@ import argparse
 import time
 
 from scripts.corpora import gold
-from scripts.experiments.fitting import error_rate, print_row
+from scripts.experiments.scores import error_rate, print_row
 from spacy_wordalign.presets.loading import load_preset
 
 SYSTEMS = {

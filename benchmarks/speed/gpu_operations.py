@@ -7,7 +7,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from scripts.corpora import gold
-from scripts.experiments.fitting import print_row
+from scripts.experiments.scores import print_row
 from spacy_wordalign.nn.batching import CPU_PIECES, GPU_PIECES
 from spacy_wordalign.nn.runner import align
 from spacy_wordalign.presets.loading import load_preset

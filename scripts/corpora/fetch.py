@@ -22,9 +22,9 @@ def data_folder() -> Path:
     return Path(os.environ.get("WORDALIGN_DATA") or "data")
 
 
-def fetch(name: str, manifest: Path = MANIFEST) -> Path:
+def fetch(name: str, manifest: Path | None = None) -> Path:
     """Return the corpus's folder, having downloaded what it lacks and verified every file."""
-    corpora = tomllib.loads(manifest.read_text(encoding="utf-8"))
+    corpora = tomllib.loads((manifest or MANIFEST).read_text(encoding="utf-8"))
     if name not in corpora:
         raise InputError(f"There is no corpus {name!r}. Choose from: {', '.join(corpora)}.")
     corpus, folder = corpora[name], data_folder() / name

@@ -1,9 +1,10 @@
 """The gold standards, as records, from the folder in WORDALIGN_DATA."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from spacy_wordalign.formats import Record, read_records
-from spacy_wordalign.links import TokenTexts
+from spacy_wordalign.links import TokenTexts, WordAlignment
 
 from .fetch import fetch
 
@@ -14,11 +15,11 @@ Suite = dict[str, list[Record]]
 
 def classic() -> Suite:
     folder = fetch("classic")
-    return {name: _one_based(folder / name) for name in ("enfr", "roen", "zhen", "jaen")}
+    return {name: one_based(folder / name) for name in ("enfr", "roen", "zhen", "jaen")}
 
 
 def rwth() -> Suite:
-    return {"deen": _one_based(fetch("rwth") / "deen")}
+    return {"deen": one_based(fetch("rwth") / "deen")}
 
 
 def xl_wa(part: str) -> Suite:
@@ -35,10 +36,17 @@ def multimwa(name: str) -> list[Record]:
     return list(read_records(fetch("multimwa") / f"{name}.tsv"))
 
 
+def without_doubt(records: list[Record]) -> list[Record]:
+    """Possible links as sure ones, which is MultiMWA's Sure+Poss setting."""
+    return [
+        replace(x, alignment=WordAlignment((x.alignment or WordAlignment()).pairs)) for x in records
+    ]
+
+
 def texts(records: list[Record]) -> list[TokenTexts]:
     return [(record.source, record.target) for record in records]
 
 
-def _one_based(stem: Path) -> list[Record]:
+def one_based(stem: Path) -> list[Record]:
     text, links = stem.with_suffix(".src-tgt"), stem.with_suffix(".gold")
     return list(read_records(text, links_path=links, gold_base=1))

@@ -1,27 +1,25 @@
-"""The tables of Latouche, Carbonneau and Swanson (2024), for a `BinaryAlign.v2` preset."""
+"""The tables of Latouche, Carbonneau and Swanson (2024). `zero_shot` needs `BinaryAlign.v2`."""
 
+from pathlib import Path
 from random import Random
 from statistics import mean
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
 
-from spacy_wordalign.formats import Record
+from spacy_wordalign.cli import app
+from spacy_wordalign.formats import Record, write_records
 from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics import Breakdown
 from spacy_wordalign.metrics.breakdown import KINDS
 from spacy_wordalign.nn.binaryalign.screened import combine
 from spacy_wordalign.nn.pairs import Pair
-from spacy_wordalign.presets import preset_path, read_blueprint
 from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
 from ..corpora import gold
-from ..presets.augment import augment
-from ..presets.examples import Example
-from ..presets.recipes import Recipe
-from ..presets.updates import Updater
-from .fitting import error_rate, gold_of, micro_scores, print_row
+from .scores import error_rate, gold_of, micro_scores, print_row
 
 SETS = ("deen", "roen", "enfr", "zhen", "jaen")
 MERGES = ("forward", "reverse", "intersection", "union", "bidi-avg", "average")
@@ -38,9 +36,6 @@ TABLES_2_3 = {
     "fi-grc": {0: 24.3, 32: 10.8, 400: 6.2},
     "fi-he": {0: 40.4, 32: 16.9, 1780: 7.2},
 }
-# The steps and the peak learning rate of fine-tuning.
-SCREEN_SCHEDULE, MARKER_SCHEDULE = (200, 0.002), (60, 0.001)
-_BATCH, _MARKED_SHARE = 8, 0.3
 
 
 def _encode(model: Any, records: list[Record]) -> list[Pair]:
@@ -104,25 +99,12 @@ def zero_shot(preset: str, device: str, every: int) -> None:
 
 
 def fine_tune(preset: str, device: str, records: list[Record]) -> Any:
-    """The screen and the marked model train apart, on pairs augmented as for the presets."""
-    torch.manual_seed(0)
-    model: Any = load_preset(preset, device)
-    blueprint, random = read_blueprint(preset_path(preset)), Random(0)
-    examples = [Example.from_record(record, ("", "")) for record in records]
-    weight, model.screen_weight = model.screen_weight, 0
-    model.marked_words, model.marked_share = 1, _MARKED_SHARE
-    for part, (steps, rate) in ((model.screen, SCREEN_SCHEDULE), (model, MARKER_SCHEDULE)):
-        updater = Updater(part.train(), Recipe(blueprint, steps, steps, _BATCH, rate, 5, {}, {}))
-        for step in range(steps):
-            drawn = (
-                augment(x, random.choice(examples), random)
-                for x in random.choices(examples, k=_BATCH)
-            )
-            batch = (x.encode(model.encoder.tokenizer) for x in drawn)
-            updater.done.fill_(step / steps)
-            updater.update([(x, y.astype("float32")) for x, y in batch if y.size and part.fits(x)])
-    model.screen_weight = weight
-    return model
+    """The model that `wordalign train` makes of these pairs."""
+    with TemporaryDirectory() as folder:
+        pairs, output = str(Path(folder, "gold.jsonl")), str(Path(folder, "tuned.safetensors"))
+        write_records(pairs, records)
+        app(["train", pairs, "-o", output, "-p", preset, "--device", device], standalone_mode=False)
+        return load_preset(output, device)
 
 
 def supervised(
@@ -132,16 +114,14 @@ def supervised(
     roen = gold.classic()["roen"]
     train = gold.helfi("train") | {"roen": roen[:150]}
     test = {name: x[::every] for name, x in gold.helfi(part).items()} | {"roen": roen[150:]}
-    print_row("Set", "Gold pairs", "The preset", "Its screen alone", "The paper", header=True)
+    print_row("Set", "Gold pairs", "The preset", "The paper", header=True)
     for name in names:
         for count, reported in TABLES_2_3[name].items():
             if count not in counts:
                 continue
             chosen = Random(0).sample(train[name], count)
-            model: Any = fine_tune(preset, device, chosen) if count else load_preset(preset, device)
-            error = error_rate(model, test[name])
-            model.doubt = 0.5
-            print_row(name, count, error, error_rate(model, test[name]), reported)
+            model = fine_tune(preset, device, chosen) if count else load_preset(preset, device)
+            print_row(name, count, error_rate(model, test[name]), reported)
 
 
 def main(

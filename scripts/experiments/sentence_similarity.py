@@ -22,7 +22,7 @@ from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 
 from ..corpora.fetch import fetch
-from .fitting import print_row
+from .scores import print_row
 
 _BATCH, _BATCHES_SORTED = 32, 20
 

@@ -1,6 +1,6 @@
-"""Corpora for BinaryAlign's zero-shot, few-shot and fully supervised experiments.
+"""Corpora for the papers' experiments.
 
-The paper (Latouche, Carbonneau and Swanson 2024) has other splits and other pre-training data.
+Latouche, Carbonneau and Swanson (2024) have other splits and other pre-training data.
 """
 
 from pathlib import Path
@@ -10,6 +10,7 @@ from spacy_wordalign.formats import Record, read_records
 from spacy_wordalign.training.command import run
 from spacy_wordalign.training.prepare import write_corpus
 
+from ..corpora import gold
 from ..corpora.fetch import fetch
 
 # How many of a set's first pairs may be trained on. The sizes for roen and enfr are the paper's.
@@ -19,9 +20,7 @@ TRAINING_PAIRS = {"roen": 150, "enfr": 300, "zhen": 300, "jaen": 400}
 def _classic(name: str) -> list[Record]:
     if name not in TRAINING_PAIRS:
         raise InputError(f"There is no set {name!r}. Choose from: {', '.join(TRAINING_PAIRS)}.")
-    stem = fetch("classic") / name
-    text, links = stem.with_suffix(".src-tgt"), stem.with_suffix(".gold")
-    return list(read_records(text, links_path=links, gold_base=1))
+    return gold.one_based(fetch("classic") / name)
 
 
 def main(
@@ -30,7 +29,11 @@ def main(
     """Train on a classic set's first pairs (only --shots of them, unless 0) and test on the rest.
 
     With --zero-shot, train on Alibi (French and English) and test on the whole set.
+    --pair mtref writes MTRef's training and dev pairs, with possible links as sure ones.
     """
+    if pair == "mtref":
+        sets = (gold.without_doubt(gold.multimwa(f"mtref-{x}")) for x in ("train", "dev"))
+        return write_corpus(output, *sets, holdout=0)
     records = _classic(pair)
     size = TRAINING_PAIRS[pair]
     if not 0 <= shots <= size:

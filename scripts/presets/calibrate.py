@@ -1,23 +1,30 @@
-"""Choose a config's [calibration] from the dev predictions that training left."""
+"""The last step of a rebuild: calibrate a trained pipeline on dev, and write it as a preset."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
+import spacy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from spacy_wordalign.layers.wrapper import shim_of
 from spacy_wordalign.metrics.calibration import BINS
-from spacy_wordalign.nn.aligner import pad_gold
+from spacy_wordalign.nn.aligner import Aligner, pad_gold
 from spacy_wordalign.nn.batching import grid_batches
 from spacy_wordalign.nn.grid_aligner import lift_best_links
-from spacy_wordalign.nn.pairs import SURE
+from spacy_wordalign.nn.pairs import SURE, Pair
 from spacy_wordalign.training.command import run
+from spacy_wordalign.training.corpus import dev_sets
+from spacy_wordalign.training.grids import GridPair
 
-from .dev import Predictions
-from .examples import load
+from .probabilities import probabilities
+
+Predictions = dict[str, list[tuple[NDArray, NDArray]]]
+"""For each pair of each `suite/set`, the probabilities and the gold grid."""
 
 Batches = list[tuple[str, Tensor, Tensor]]
 """A set's name, padded logits, and gold that is negative in the padding."""
@@ -29,6 +36,19 @@ class Setting(NamedTuple):
     scale: float
     cut: float
     lift: float
+
+
+def predict(model: Aligner, dev: Path, without: str) -> Predictions:
+    predictions, encode = {}, model.encoder.tokenizer.encode
+    for name, records in dev_sets(dev).items():
+        if name.split("/")[0] != without:
+            pairs = [Pair(encode(x.source), encode(x.target)) for x in records]
+            golds = [
+                GridPair.from_record(x).grid[numpy.ix_(source.positions, target.positions)]
+                for x, (source, target, _) in zip(records, pairs, strict=True)
+            ]
+            predictions[name] = list(zip(probabilities(model, pairs), golds, strict=True))
+    return predictions
 
 
 def pad(predictions: Predictions) -> Batches:
@@ -64,23 +84,36 @@ def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
     """In turn: the cut and lift with the lowest mean AER, and the best calibrated scale."""
     best = Setting(0.8, 0.0, 0.0)
     for _ in range(2):
-        options = [Setting(best.scale, k / 4, lift) for k in range(-4, 7) for lift in lifts]
+        options = [Setting(best.scale, k / 4, lift) for k in range(-6, 7) for lift in lifts]
         best = min(options, key=lambda x: mean(measure(batches, x)[0].values()))
-        options = [Setting(k / 10, best.cut, best.lift * k / 10 / best.scale) for k in range(4, 13)]
+        options = [Setting(k / 10, best.cut, best.lift * k / 10 / best.scale) for k in range(4, 15)]
         best = min(options, key=lambda x: max(measure(batches, x)[1].values()))
     return best
 
 
-def main(run_folder: Path, lift: bool = True, without: str = "") -> None:
-    """Give --no-lift for BinaryAlign, which has no such setting. --without leaves out a suite."""
-    predictions = load(run_folder / "dev.pickle")
-    batches = pad({name: x for name, x in predictions.items() if name.split("/")[0] != without})
-    best = choose(batches, (0, 1.5, 2.5, 3.5) if lift else (0,))
+@torch.no_grad()
+def rescale(logit: Any, scale: float, shift: float) -> None:
+    """Make a linear layer give scale * x + shift in place of x."""
+    logit.weight.mul_(scale)
+    logit.bias.mul_(scale).add_(shift)
+
+
+def main(pipeline: Path, dev: Path, output: Path, without: str = "", device: str = "auto") -> None:
+    """Write a OnePass or Instant PIPELINE as the preset file OUTPUT, calibrated on the sets in DEV.
+
+    The scale and shift go into the last layer's weights. --without leaves out a suite.
+    """
+    nlp = spacy.load(pipeline, config={"components.word_aligner.device": device})
+    aligner: Any = nlp.get_pipe("word_aligner")
+    model, shim = aligner.module, shim_of(aligner.model)
+    batches = pad(predict(model, dev, without))
+    best = choose(batches, (0, 1.5, 2.5, 3.5))
     for title, values in zip(("AER", "calibration error"), measure(batches, best), strict=True):
-        print(f"# Dev {title}: {', '.join(f'{suite} {x:.3f}' for suite, x in values.items())}")
-    print(f"[calibration]\nscale = {best.scale}\nshift = {-best.scale * best.cut + 0:.2f}")
-    if lift:
-        print(f"lift = {best.lift:.1f}")
+        print(f"Dev {title}: {', '.join(f'{suite} {x:.3f}' for suite, x in values.items())}")
+    rescale(getattr(model, "head", model).logit, best.scale, -best.scale * best.cut)
+    shim.adopt(model, shim.blueprint.overridden({"lift": round(best.lift, 2)}))
+    aligner.save_preset(output)
+    print(f"{output}: {best}, {output.stat().st_size / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":

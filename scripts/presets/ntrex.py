@@ -51,5 +51,6 @@ def _record(row: dict[str, str]) -> Record:
         words("eng", row["english_tokens"]),
         words(row["language"], row["other_tokens"]),
         WordAlignment(links("-"), possible=links("p")),
+        source_lang="eng",
         target_lang=row["language"],
     )

@@ -4,8 +4,7 @@ import numpy
 from numpy.typing import NDArray
 
 from spacy_wordalign.nn.pairs import POSSIBLE
-
-from .examples import Example
+from spacy_wordalign.training.grids import GridPair
 
 _IN, _TO = "in at on with by", "to for"
 # Treebanks and gold standards often make these prefixes words of their own. Each is listed, in
@@ -24,23 +23,23 @@ CLITICS = {
 }
 
 
-def through_english(first: Example, second: Example) -> NDArray:
+def through_english(first: GridPair, second: GridPair) -> NDArray:
     """[n, m]: how strongly the targets' words are linked to one word of their common source."""
-    left, right = first.grid.astype(numpy.float32), second.grid.astype(numpy.float32)
-    return numpy.minimum(left[:, :, None], right[:, None]).max(0)
+
+    return numpy.minimum(first.grid[:, :, None], second.grid[:, None]).max(0)
 
 
-def pivot(first: Example, second: Example) -> Example:
+def pivot(first: GridPair, second: GridPair) -> GridPair:
     """The pair of the two targets. Cells that English cannot decide are left out of the loss."""
-    grid = through_english(first, second).astype(numpy.float16)
+    grid = through_english(first, second)
     left, right = first.grid > 0.5, second.grid > 0.5
     single = (left.sum(1) == 1) | (right.sum(1) == 1)
     decided = (left[single].T @ right[single]) | (grid <= 0.5)
     grid[~decided | (numpy.outer(~left.any(0), ~right.any(0)))] = POSSIBLE
-    return Example(first.target, second.target, grid, (first.languages[1], second.languages[1]))
+    return GridPair(first.target, second.target, grid, (first.languages[1], second.languages[1]))
 
 
-def split_clitics(pair: Example) -> Example:
+def split_clitics(pair: GridPair) -> GridPair:
     """Cut a prefix off a target word that is linked to its English meaning and to more."""
     english = numpy.array([word.lower() for word in pair.source])
     words, columns = [], []

@@ -33,7 +33,7 @@ def train(
         float, Option("--holdout", help="With no --dev, the share of GOLD that serves as it.")
     ] = 0.2,
     steps: Annotated[
-        int | None, Option("--steps", min=1, help="Updates, of 4 pairs each. By default, 200.")
+        int | None, Option("--steps", min=1, help="Updates, of 8 pairs each. By default, 200.")
     ] = None,
     gpu_id: Annotated[int, Option("--gpu-id", "-g", help="A CUDA device; -1 is the CPU.")] = -1,
     device: opt.Device = None,

@@ -96,11 +96,15 @@ class AlignerShim(HFShim):
         load_weights(self.module, preset, partly=True)
         self._is_preset = False
 
-    def finish_update(self, optimizer: Optimizer) -> None:
+    @property
+    def stepper(self) -> TorchStepper:
         module = self.module
         self._stepper = self._stepper or TorchStepper(module, self.blueprint.encoder.relative_rate)
-        module.train()  # drops merged copies of the weights that are about to change
-        self._stepper.step(optimizer)
+        return self._stepper
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        self.module.train()  # drops merged copies of the weights that are about to change
+        self.stepper.step(optimizer)
         self._is_preset = False
 
     @contextmanager

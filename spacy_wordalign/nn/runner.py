@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
 
+import numpy
 import torch
 
 from ..links import TokenLists, WordAlignment
@@ -12,7 +13,7 @@ from .inference import batches, link_pairs
 from .limits import check_length
 from .long_input.documents import SentenceStarts, link_document, sentences_to_match
 from .long_input.regions import fitting, select, split_labelled
-from .pairs import POSSIBLE, SURE, Linked, Pair
+from .pairs import POSSIBLE, Linked, Pair
 from .semicrf.model import SemiCRF
 
 
@@ -40,7 +41,7 @@ def align_document(
 
 
 def learn(model: Aligner, texts: Sequence[TokenLists], golds: Sequence[WordAlignment]) -> float:
-    """Add the gradient for gold links to the weights, and return the loss."""
+    """Add the gradient for the links, whose scores are its targets, and return the loss."""
     _check(texts)
     _set_training(model, True)
     regions = [
@@ -136,7 +137,13 @@ def _set_training(model: Aligner, training: bool) -> None:
 def _labelled_regions(model: Aligner, tokens: TokenLists, gold: WordAlignment) -> Iterator[Pair]:
     if not min((pair := _encode(model, tokens)).shape):
         return
-    kinds = dict.fromkeys(gold.possible, POSSIBLE) | dict.fromkeys(gold.sure, SURE)
+    labels = {(i, j): score for i, j, score in gold.triples} | dict.fromkeys(
+        gold.possible, POSSIBLE
+    )
     for source, target, _ in split_labelled(model, pair, tokens, gold.pairs):
-        grid = [[kinds.get((i, j), 0) for j in target.positions] for i in source.positions]
-        yield Pair(source, target, torch.tensor(grid, dtype=torch.int8))
+        rows, columns = ({x: k for k, x in enumerate(side.positions)} for side in (source, target))
+        grid = numpy.zeros((len(source), len(target)), numpy.float32)
+        for (i, j), label in labels.items():
+            if i in rows and j in columns:
+                grid[rows[i], columns[j]] = label
+        yield Pair(source, target, torch.from_numpy(grid))

@@ -1,5 +1,6 @@
 """The preset file: trained weights in float16, with a blueprint and an encoder fingerprint."""
 
+import hashlib
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 NAMES = ("default", "fast", "instant", "semicrf", "binaryalign")
 
 _SUFFIX = ".safetensors"
+# Version 0.2 named its `default` as a screen, with no hash. This file is that `default`.
+_SCREEN_OF_0_2 = Path(__file__).with_name("binaryalign-screen" + _SUFFIX)
+_SCREEN_OF_0_2_SHA256 = "a44989a130bd380ca5ebf400701f3a93c25d464b2761a067c41665e67ef6b32b"
 
 
 def preset_path(preset: str) -> Path:
@@ -40,7 +44,7 @@ def read_blueprint(path: Path) -> Blueprint:
 def write_preset(
     model: "Aligner", blueprint: Blueprint, path: Path, includes: dict[str, str] | None = None
 ) -> None:
-    """`includes` maps a prefix of weights' names to the shipped preset that already holds them."""
+    """`includes` maps a prefix of weights' names to a preset file beside `path` that holds them."""
     from ..nn.encoder.pretrained import REVISIONS
 
     parameters = dict(model.named_parameters(remove_duplicate=False))
@@ -48,7 +52,8 @@ def write_preset(
         name: (x.half() if name in parameters else x).cpu().contiguous()
         for name, x in model.preset_state().items()
     }
-    for name, included in _included_weights(includes or {}).items():
+    files = {prefix: path.parent / name for prefix, name in (includes or {}).items()}
+    for name, included in _included_weights(files).items():
         if name not in weights or not weights.pop(name).equal(included):
             raise ValueError(f"The model's {name} is not that of the preset that it includes.")
     encoder = blueprint.encoder
@@ -60,6 +65,9 @@ def write_preset(
     }
     if includes:
         metadata["includes"] = json.dumps(includes)
+        metadata["included_sha256"] = json.dumps(
+            {name: _sha256(path.parent / name) for name in includes.values()}
+        )
     with replacing(path) as draft:
         draft.write_bytes(save(weights, metadata))
 
@@ -70,11 +78,11 @@ def load_weights(model: "Aligner", path: Path, *, partly: bool = False) -> None:
     A model with no screen then takes one half of a preset that includes one: the screen if it has
     a OnePass head itself, and otherwise the marked model.
     """
-    includes = json.loads(_metadata(path).get("includes", "{}"))
+    includes = _included_files(path)
     if partly and "screen." in includes and not hasattr(model, "screen"):
         screen = includes.pop("screen.")
         if getattr(model, "head", None) is not None:
-            return load_weights(model, preset_path(screen), partly=True)
+            return load_weights(model, screen, partly=True)
     _check_encoder(model, path)
     weights = _included_weights(includes) | load_file(path)
     shapes = {name: x.shape for name, x in model.preset_state().items()}
@@ -93,12 +101,30 @@ def load_weights(model: "Aligner", path: Path, *, partly: bool = False) -> None:
     model.load_state_dict(weights, strict=False)
 
 
-def _included_weights(includes: dict[str, str]) -> dict[str, Tensor]:
-    return {
-        prefix + name: x
-        for prefix, preset in includes.items()
-        for name, x in load_file(preset_path(preset)).items()
-    }
+def _included_files(path: Path) -> dict[str, Path]:
+    """The files that hold the rest of a preset's weights, by the prefix of those weights' names."""
+    metadata, files = _metadata(path), {}
+    hashes = json.loads(metadata.get("included_sha256", "{}"))
+    for prefix, name in json.loads(metadata.get("includes", "{}")).items():
+        file = files[prefix] = _SCREEN_OF_0_2 if name == "default" else path.parent / name
+        if not file.is_file():  # A copy of a shipped preset may lie anywhere.
+            file = files[prefix] = Path(__file__).parent / name
+        if not file.is_file():
+            raise FileNotFoundError(f"The preset {path} needs the file {name} beside it.")
+        if _sha256(file) != hashes.get(name, _SCREEN_OF_0_2_SHA256):
+            raise ValueError(
+                f"The preset {path} was made with another {file.name} than {file}. "
+                "Restore that file, or rebuild the preset."
+            )
+    return files
+
+
+def _included_weights(files: dict[str, Path]) -> dict[str, Tensor]:
+    return {prefix + k: x for prefix, file in files.items() for k, x in load_file(file).items()}
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _check_encoder(model: "Aligner", path: Path) -> None:

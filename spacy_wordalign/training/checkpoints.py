@@ -1,8 +1,8 @@
 """A run's progress on disk. It holds only the weights that train, not a frozen encoder's."""
 
 import json
-import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,13 @@ from typing import Any
 import torch
 from safetensors.torch import load_file, save_file
 from spacy.language import Language
-from thinc.api import Model, PyTorchShim, xp2torch
+from thinc.api import Model, Optimizer, PyTorchShim, xp2torch
 
 from ..formats.sink import replacing
+from ..layers.shim import AlignerShim
 
 FORMAT_VERSION = 1
+_MOMENTS = ("mom1", "mom2", "averages")  # of Thinc's optimizer
 
 
 @dataclass
@@ -30,11 +32,11 @@ class Progress:
 
 
 class Checkpoints:
-    """The latest and the best weights of an unfinished run."""
+    """The best weights of an unfinished run, and the latest with their optimizer's state."""
 
-    def __init__(self, folder: Path, nlp: Language) -> None:
+    def __init__(self, folder: Path, nlp: Language, optimizer: Optimizer) -> None:
         self.folder = folder
-        self.nlp = nlp
+        self.nlp, self.optimizer = nlp, optimizer
         self._progress_file = folder / "progress.json"
 
     def progress(self, run: str) -> Progress | None:
@@ -49,34 +51,71 @@ class Checkpoints:
         self.folder.mkdir(parents=True, exist_ok=True)
         weights = {
             f"{key}/{name}": parameter.detach().cpu().clone()
-            for key, module in _torch_modules(self.nlp)
-            for name, parameter in module.named_parameters()
+            for key, shim in _shims(self.nlp)
+            for name, parameter in shim._model.named_parameters()
             if parameter.requires_grad
         }
         for key, node, name in _thinc_weights(self.nlp):
             weights[key] = xp2torch(node.get_param(name)).cpu().clone()
-        save_file({key: x.contiguous() for key, x in weights.items()}, self._file(progress.step))
+        tensors = {key: x.cpu().contiguous() for key, x in (weights | self._state()).items()}
+        save_file(tensors, self._file(progress.step))
         with replacing(self._progress_file) as draft:
             draft.write_text(json.dumps(asdict(progress)), encoding="utf-8")
         needed = {self._file(progress.step), self._file(progress.best["step"])}
-        for file in set(self.folder.glob("step-*.safetensors")) - needed:
+        for file in self._files() - needed:
             file.unlink()
 
     def restore(self, step: int) -> None:
         weights = load_file(self._file(step))
-        for key, module in _torch_modules(self.nlp):
+        for key, shim in _shims(self.nlp):
             state = {
                 name: weights[f"{key}/{name}"]
-                for name, parameter in module.named_parameters()
+                for name, parameter in shim._model.named_parameters()
                 if parameter.requires_grad
             }
-            module.load_state_dict(state, strict=False)
+            shim._model.load_state_dict(state, strict=False)
         for key, node, name in _thinc_weights(self.nlp):
             array: Any = weights[key].numpy().copy()
             node.set_param(name, node.ops.asarray_f(array))
 
+    def resume(self, step: int) -> None:
+        """Restore the weights, the optimizer's moments and torch's random generator."""
+        self.restore(step)
+        state = load_file(self._file(step))
+        for key, shim in _shims(self.nlp):
+            if isinstance(shim, AlignerShim):
+                prefix = f"adam/{key}/"
+                own = {x.removeprefix(prefix): state[x] for x in state if x.startswith(prefix)}
+                shim.stepper.load_state(own)
+        for key, node, name in _thinc_weights(self.nlp):
+            self.optimizer.nr_update[node.id, name] = int(state.get(f"updates/{key}", 0))
+            for kind in (kind for kind in _MOMENTS if f"{kind}/{key}" in state):
+                moment = node.ops.asarray(state[f"{kind}/{key}"].numpy().copy())
+                getattr(self.optimizer, kind)[node.id, name] = moment
+        torch.set_rng_state(state.get("random", torch.get_rng_state()))
+
     def clear(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        """Delete the checkpoints, and their folder unless it holds other files."""
+        for file in (self._progress_file, *self._files()):
+            file.unlink(missing_ok=True)
+        with suppress(OSError):
+            self.folder.rmdir()
+
+    def _state(self) -> dict[str, torch.Tensor]:
+        state = {"random": torch.get_rng_state()}
+        for key, shim in _shims(self.nlp):
+            if isinstance(shim, AlignerShim):
+                state |= {f"adam/{key}/{name}": x for name, x in shim.stepper.state().items()}
+        for key, node, name in _thinc_weights(self.nlp):
+            state[f"updates/{key}"] = torch.tensor(self.optimizer.nr_update.get((node.id, name), 0))
+            for kind in _MOMENTS:
+                moment = (getattr(self.optimizer, kind) or {}).get((node.id, name))
+                if moment is not None:
+                    state[f"{kind}/{key}"] = xp2torch(moment).clone()
+        return state
+
+    def _files(self) -> set[Path]:
+        return {x for x in self.folder.glob("step-*.safetensors") if x.stem[5:].isdecimal()}
 
     def _file(self, step: int) -> Path:
         return self.folder / f"step-{step}.safetensors"
@@ -93,8 +132,8 @@ def _thinc_weights(nlp: Language) -> Iterator[tuple[str, Model, str]]:
         yield from ((f"{key}.{x}", node, x) for x in node.param_names if node.has_param(x))
 
 
-def _torch_modules(nlp: Language) -> Iterator[tuple[str, torch.nn.Module]]:
+def _shims(nlp: Language) -> Iterator[tuple[str, PyTorchShim]]:
     for key, node in _nodes(nlp):
         for k, shim in enumerate(node.shims):
             if isinstance(shim, PyTorchShim):
-                yield f"{key}.{k}", shim._model
+                yield f"{key}.{k}", shim

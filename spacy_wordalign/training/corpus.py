@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..extensions import pair
 from ..formats import Record, read_records
+from .examples import to_example
 
 
 @registry.readers("spacy-wordalign.Corpus.v1")
@@ -28,12 +29,44 @@ def create_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Ite
         raise InputError(f"The corpus's limit must be 0, for no limit, or more, not {limit}.")
 
     def read(nlp: Language) -> Iterator[Example]:
-        if path is None:
-            raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
-        for reference in islice(_references(Path(path), nlp.vocab), limit or None):
-            yield Example(unlinked_pair(reference), reference)
+        yield from islice(_examples(given(path), nlp.vocab), limit or None)
 
     return read
+
+
+@registry.readers("spacy-wordalign.DevSets.v1")
+def create_dev_sets(path: Path | None, every: int = 1) -> Callable[[Language], Iterator[Example]]:
+    """Read several dev sets. The scorer gives the mean of the suites, each the mean of its sets.
+
+    path: a folder of files SUITE/SET.jsonl, or else one corpus.
+    every: take every Nth pair of each such file.
+    """
+    if every < 1:
+        raise InputError(f"The dev sets' `every` must be 1 or more, not {every}.")
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if not (sets := dev_sets(given(path), every)):
+            yield from _examples(given(path), nlp.vocab)
+        for name, records in sets.items():
+            yield from (to_example(record, nlp.vocab, name=name) for record in records)
+
+    return read
+
+
+def dev_sets(folder: Path, every: int = 1) -> dict[str, list[Record]]:
+    files = sorted(folder.glob("*/*.jsonl"))
+    return {f"{x.parent.name}/{x.stem}": list(corpus_records(x))[::every] for x in files}
+
+
+def given(path: Path | None) -> Path:
+    if path is None:
+        raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
+    return Path(path)
+
+
+def corpus_records(path: Path) -> Iterator[Record]:
+    records = (record for file in _docbins(path) or [path] for record in read_records(file))
+    return gold_records(records, str(path))
 
 
 def gold_records(records: Iterable[Record], name: str) -> Iterator[Record]:
@@ -61,20 +94,19 @@ def _bare(doc: Doc) -> Doc:
     return Doc(doc.vocab, words=words, spaces=spaces)
 
 
-def _references(path: Path, vocab: Vocab) -> Iterator[Doc]:
-    docbins = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
-    if docbins and docbins[0].suffix == ".spacy":
-        # Read as Docs, not as records, to keep the annotations that other components train on.
-        for docbin in docbins:
-            for number, doc in enumerate(DocBin().from_disk(docbin).get_docs(vocab), 1):
-                if doc._.alignment is None:
-                    raise InputError(
-                        f"{docbin}, Doc {number}: no gold links. Set Doc._.target and "
-                        "Doc._.alignment, and save with DocBin(store_user_data=True)."
-                    )
-                yield doc
-        return
-    for record in gold_records(read_records(path), str(path)):
-        doc = pair(Doc(vocab, words=list(record.source)), Doc(vocab, words=list(record.target)))
-        doc._.alignment = record.alignment
-        yield doc
+def _docbins(path: Path) -> list[Path]:
+    return sorted(path.rglob("*.spacy")) if path.is_dir() else [path] * (path.suffix == ".spacy")
+
+
+def _examples(path: Path, vocab: Vocab) -> Iterator[Example]:
+    if not (docbins := _docbins(path)):
+        yield from (to_example(record, vocab) for record in corpus_records(path))
+    # Read as Docs, not as records, to keep the annotations that other components train on.
+    for docbin in docbins:
+        for number, doc in enumerate(DocBin().from_disk(docbin).get_docs(vocab), 1):
+            if doc._.alignment is None:
+                raise InputError(
+                    f"{docbin}, Doc {number}: no gold links. Set Doc._.target and "
+                    "Doc._.alignment, and save with DocBin(store_user_data=True)."
+                )
+            yield Example(unlinked_pair(doc), doc)

@@ -1,21 +1,22 @@
 """spaCy's training loop, wrapped for fine-tuning.
 
 spaCy makes the updates. The scoring is done here, so that it also happens before the first update
-and after the last, and so that a stopped run can resume.
+and after the last, and so that a stopped run can resume. As in `spacy train`, the updates are
+numbered from 0 to `max_steps`, so that both give the same model.
 """
 
 import math
-import random
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
-from spacy.training.loop import train_while_improving
+from spacy.training.loop import create_train_batches, train_while_improving
+from thinc.api import fix_random_seed
 
 from ..errors import InputError
 from .checkpoints import Checkpoints, Progress
@@ -71,16 +72,18 @@ class Loop:
 
         try:
             log(progress.best)
-            epoch, step, patience = 0, progress.step, self.settings["patience"]
-            for epoch, step in self._updates(done=progress.step):
-                if step % self.settings["eval_frequency"]:
+            unscored, patience = None, self.settings["patience"]
+            for epoch, step in self._updates(progress.step, checkpoints):
+                unscored = epoch, max(step, 1)
+                if not step or step % self.settings["eval_frequency"]:
                     log(None)
                     continue
+                unscored = None
                 checkpoint(epoch, step)
                 if patience and step - progress.best["step"] >= patience:
                     break
-            if step > progress.step:
-                checkpoint(epoch, step)
+            if unscored:
+                checkpoint(*unscored)
         except FloatingPointError as error:
             print(
                 f"Stopped early, with the best model so far: {str(error).rstrip('.')}. "
@@ -90,12 +93,19 @@ class Loop:
         finally:
             close_log()
 
-    def _updates(self, done: int) -> Iterator[tuple[int, int]]:
-        """Update once a batch, after the first `done`, and yield the epoch and the step."""
+    def _updates(self, reached: int, checkpoints: Checkpoints) -> Iterator[tuple[int, int]]:
+        """Update once a batch, after the step `reached`, and yield the epoch and the step."""
         settings, callback = self.settings, self.settings["before_update"]
-        batches = islice(self._batches(), settings["max_steps"] or None)
+        if settings["seed"] is not None:
+            fix_random_seed(settings["seed"])
+        last = settings["max_steps"]
+        batches = islice(self._batches(), last + 1 if last else None)
+        # The batches that were used are drawn again, so that the later ones come out the same.
+        done = reached and reached + 1
         for _ in islice(batches, done):
             settings["optimizer"].step_schedules()
+        if done:
+            checkpoints.resume(reached)
 
         def before_update(nlp: Language, info: dict[str, Any]) -> None:
             callback(nlp, info | {"step": done + info["step"]})
@@ -119,14 +129,10 @@ class Loop:
             self._losses.update(info["losses"])
             info["losses"].clear()
             self._words += sum(map(len, batch))
-            yield info["epoch"], done + info["step"] + 1
+            yield info["epoch"], done + info["step"]
 
     def _batches(self) -> Iterator[tuple[int, list[Example]]]:
-        """As in spaCy, a `max_epochs` of 0 is no limit, and -1 streams the corpus unshuffled."""
-        epochs = self.settings["max_epochs"]
-        examples = list(self.train(self.nlp)) if epochs >= 0 else []
-        for epoch in range(epochs) if epochs > 0 else count():
-            random.shuffle(examples)
-            for batch in self.settings["batcher"](examples or self.train(self.nlp)):
-                self.examples_seen += len(batch)
-                yield epoch, batch
+        batcher, epochs = self.settings["batcher"], self.settings["max_epochs"]
+        for epoch, batch in create_train_batches(self.nlp, self.train, batcher, epochs):
+            self.examples_seen += len(batch)
+            yield epoch, batch

@@ -8,7 +8,7 @@ from ..errors import InputError
 # setup.py copies the files here from the top of the repository, where a clone finds them.
 _IN_WHEEL = Path(__file__).with_name("project")
 PROJECT = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[2]
-FINE_TUNING_CONFIG = PROJECT / "configs" / "adapt.cfg"
+FINE_TUNING_CONFIG = PROJECT / "configs" / "fine-tune.cfg"
 
 _CLONE_ONLY = re.compile(r"\n*^  # The rest needs a clone.*?(?=\n+^\S|\n\Z)", re.M | re.S)
 

@@ -1,9 +1,11 @@
 """Alignment scores for spaCy's examples."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+import numpy
 from spacy.tokens import Doc
 from spacy.training import Alignment, Example
 from spacy.util import logger, registry
@@ -11,6 +13,7 @@ from spacy.util import logger, registry
 from ..extensions.offsets import remap
 from ..metrics import AlignmentScores
 from .corpus import unlinked_pair
+from .examples import set_name
 
 SCORE_KEYS = ("align_aer", "align_p", "align_r", "align_f")
 Scores = dict[str, float | None]
@@ -33,6 +36,7 @@ def score_alignments(
 ) -> Scores:
     """Micro AER, precision, recall and F1 over the examples that have gold links.
 
+    For several dev sets these are the means of the suites, and `align_aer_SUITE` is each one's.
     Predicted links are carried over to the gold's tokens where the two differ. spaCy's own reader,
     which `spacy evaluate` always uses, leaves the predicted Doc with no target. Such pairs are
     aligned here by `align`, the component's `pipe`. What cannot be scored is None, never 0.
@@ -51,19 +55,24 @@ def score_alignments(
             "as spacy-wordalign.Corpus.v1 does, or use `wordalign evaluate`"
         )
 
-    total = AlignmentScores()
+    sets: defaultdict[str, AlignmentScores] = defaultdict(AlignmentScores)
     for predicted, gold in pairs:
         links, wanted = predicted._.alignment, gold._.alignment
         if links.words != wanted.words:
             links = remap(links, *map(_gold_indices, links.words, wanted.words))
-        total.add(links, wanted)
-    values = (total.aer, total.precision, total.recall, total.f1)
+        sets[set_name(gold)].add(links, wanted)
+    suites = defaultdict(list)
+    for name, total in sets.items():
+        suites[name.split("/")[0]].append((total.aer, total.precision, total.recall, total.f1))
+    means = {suite: numpy.mean(rows, 0).tolist() for suite, rows in suites.items()}
+    values = numpy.mean(list(means.values()), 0).tolist()
     if dropped:
         # The table of `spacy evaluate` has rows for spaCy's own scores only.
         logger.warning(
             "Word alignment: AER %.2f, P %.2f, R %.2f, F1 %.2f", *(100 * x for x in values)
         )
-    return dict(zip(SCORE_KEYS, values, strict=True))
+    by_suite = {f"align_aer_{suite}": scores[0] for suite, scores in means.items() if suite}
+    return dict(zip(SCORE_KEYS, values, strict=True)) | by_suite
 
 
 def _unscored(reason: str) -> Scores:

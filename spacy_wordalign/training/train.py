@@ -22,6 +22,7 @@ from .checkpoints import Checkpoints, Progress
 from .command import run
 from .corpus import create_corpus
 from .loop import ExampleReader, Loop
+from .mixture import Mixture
 from .output import aligners, save_output
 from .report import compare
 from .scorer import SCORE_KEYS
@@ -46,7 +47,7 @@ def train(
     sets: dict[str, ExampleReader] = dict(zip(("train", "dev"), corpora, strict=True))
     if test is not None:
         sets["test"] = create_corpus(test)
-    gold = {name: [eg.reference._.alignment for eg in read(nlp)] for name, read in sets.items()}
+    gold = {name: _gold(nlp, read) for name, read in sets.items()}
     words = {name: [links.words for links in alignments] for name, alignments in gold.items()}
     if empty := [name for name in sets if not gold[name]]:
         raise InputError(f"The {empty[0]} set has no pairs.")
@@ -56,11 +57,10 @@ def train(
         return nlp.evaluate(sets["test"](nlp)) if test else {}
 
     loop = Loop(nlp, settings, sets["train"], sets["dev"])
-    checkpoints = Checkpoints(unfinished, nlp)
+    checkpoints = Checkpoints(unfinished, nlp, settings["optimizer"])
     run_id = _identify(filled, gold)
     if progress := checkpoints.progress(run_id):
         print(f"Resuming from step {progress.step}. Delete {checkpoints.folder} to start again.")
-        checkpoints.restore(progress.step)
     else:
         checkpoints.clear()
         start = loop.evaluate(epoch=0, step=0)
@@ -85,15 +85,24 @@ def train(
     scores: dict[str, Any] = {"version": 1, "best_step": best_step, "steps": progress.step}
     for name, (before, after) in results.items():
         print("\n" + compare(name, before, after, words[name], set(words["train"])))
+        keys = [key for key in after if key.startswith(SCORE_KEYS)]
         scores[name] = {
             "pairs": len(words[name]),
-            "before": {key: before[key] for key in SCORE_KEYS},
-            "after": {key: after[key] for key in SCORE_KEYS},
+            "before": {key: before[key] for key in keys},
+            "after": {key: after[key] for key in keys},
         }
     checkpoints.clear()
     which = f"step {best_step}" if best_step else "the starting point, which no later step beat"
     print(f"\n{output} holds the weights of {which}.")
     return scores
+
+
+def _gold(nlp: Language, read: ExampleReader) -> list[WordAlignment]:
+    """Each pair's links and words, once and unchanged."""
+    if isinstance(read, Mixture):
+        records = (record for corpus in read.corpora.values() for record in corpus)
+        return [(x.alignment or WordAlignment()).with_words(x.source, x.target) for x in records]
+    return [example.reference._.alignment for example in read(nlp)]
 
 
 def _initialize(config: Config, gpu_id: int) -> Language:
@@ -136,11 +145,17 @@ def _check_script(nlp: Language, pairs: Sequence[TokenTexts]) -> None:
 
 def _identify(config: Config, gold: dict[str, list[WordAlignment]]) -> str:
     """The corpora count by their content, and not by where they lie."""
-    settings = {key: x for key, x in config.items() if key not in ("paths", "corpora")}
+    settings = {key: x for key, x in config.items() if key != "paths"}
+    settings["corpora"] = {
+        name: x | {"path": None} if isinstance(x, dict) else x
+        for name, x in config["corpora"].items()
+    }
     digest = hashlib.sha256(Config(settings).to_str().encode())
     for name, alignments in gold.items():
         for links in alignments:
-            digest.update(json.dumps([name, links.words, links.to_pharaoh()]).encode())
+            digest.update(
+                json.dumps([name, links.words, links.triples, sorted(links.possible)]).encode()
+            )
     return digest.hexdigest()
 
 
@@ -158,8 +173,11 @@ def _parse_overrides(text: str) -> dict[str, Any]:
 
 
 def corpus_paths(corpus: Path) -> tuple[dict[str, Any], Path | None]:
-    """The config's settings for a folder that `write_corpus` wrote, and its test file if any."""
-    paths = {f"paths.{name}": str(corpus / f"{name}.spacy") for name in ("train", "dev")}
+    """The config's settings for a folder of corpora, and its test file if any."""
+    paths = {
+        f"paths.{name}": str(corpus / (name if (corpus / name).is_dir() else f"{name}.spacy"))
+        for name in ("train", "dev")
+    }
     test = corpus / "test.spacy"
     return paths, test if test.exists() else None
 
@@ -172,21 +190,29 @@ def main(
     overrides: str = "",
     fresh: bool = False,
     gpu_id: int = -1,
+    device: str = "",
+    preset_file: Path | None = None,
 ) -> None:
     """Train CONFIG on CORPUS, a folder with train.spacy, dev.spacy and perhaps test.spacy.
 
+    The folders train/ and dev/ may take the place of the first two.
     --overrides changes settings, as in 'training.max_steps=100 training.seed=1'. --fresh
-    ignores the config's `start_from`, so that no preset's training data plays a part.
+    ignores the config's `start_from`, so that no preset's training data plays a part. --preset-file
+    takes the place of OUTPUT/model-best.
     """
     settings, test = corpus_paths(corpus)
     if preset:
         settings["components.word_aligner.preset"] = preset
+    if device:
+        settings["components.word_aligner.device"] = device
     settings |= _parse_overrides(overrides)
     loaded = load_config(config, overrides=settings)
     if fresh:
         for arguments in loaded.get("initialize", {}).get("components", {}).values():
             arguments.pop("start_from", None)
-    scores = train(loaded, output / "model-best", output / "unfinished", test, gpu_id)
+    scores = train(
+        loaded, preset_file or output / "model-best", output / "unfinished", test, gpu_id
+    )
     with replacing(output / "scores.json") as draft:
         draft.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
 

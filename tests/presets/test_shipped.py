@@ -1,10 +1,13 @@
 """The real presets. The expected links are model-labelled."""
 
 from functools import cache
+from pathlib import Path
 
 import pytest
 import spacy
 
+from spacy_wordalign import read_records
+from spacy_wordalign.metrics import AlignmentScores
 from spacy_wordalign.presets import NAMES, preset_path
 
 # kind: source, target, links that must be made, links that must not
@@ -66,6 +69,23 @@ def aligner(preset):
 
 def links(preset, source, target):
     return aligner(preset).align_words([(source.split(), target.split())])[0].pairs
+
+
+# Each preset's AER in percent on assets/sample-dev.jsonl. semicrf takes its English pairs only.
+DEV_AER = {"default": 0, "fast": 0, "instant": 0, "binaryalign": 0, "semicrf": 4.4}
+
+
+@pytest.mark.parametrize("preset", NAMES)
+def test_no_preset_has_become_less_accurate(preset):
+    records = list(read_records(Path(__file__).parents[2] / "assets/sample-dev.jsonl"))
+    records = [x for x in records if preset != "semicrf" or x.target_lang == "en"]
+    scores, found = (
+        AlignmentScores(),
+        aligner(preset).align_words((x.source, x.target) for x in records),
+    )
+    for links, record in zip(found, records, strict=True):
+        scores.add(links, record.alignment)
+    assert scores.sure > 30 and 100 * scores.aer <= DEV_AER[preset] + 1.5
 
 
 @pytest.mark.parametrize("kind", HARD)

@@ -45,7 +45,7 @@ def test_a_preset_of_every_architecture_is_fine_tuned(train, tiny_config, archit
     model = {"@architectures": architecture, "encoder": tiny_config["model"]["encoder"]}
     spacy.blank("xx").add_pipe("word_aligner", config={"model": model}).save_preset("a.safetensors")
     result = train("-p", "a.safetensors", "-o", "b.safetensors")
-    assert float(re.search(r"(?m)^ +1 +2 +(\S+)", result.output)[1]) > 0
+    assert float(re.search(r"(?m)^ +\d +2 +(\S+)", result.output)[1]) > 0
     assert read_blueprint(Path("b.safetensors")) == read_blueprint(Path("a.safetensors"))
 
 

@@ -1,44 +1,33 @@
-import shutil
 from pathlib import Path
 
 import pytest
 import spacy
 from spacy.cli import app
-from transformers import AutoConfig, AutoModel
 from typer.testing import CliRunner
 
+from spacy_wordalign.training import mixture
 from spacy_wordalign.training.train import train
 
 ROOT = Path(__file__).parents[2]
 CONFIGS = sorted(ROOT.glob("configs/*.cfg"))
 
 
-@pytest.fixture(scope="module")
-def deep_encoder(tiny_encoders, tmp_path_factory):
-    """As deep as the real encoders, so that no setting that counts layers has to change."""
-    folder = tmp_path_factory.mktemp("deep")
-    shutil.copytree(tiny_encoders["wordpiece"], folder, dirs_exist_ok=True)
-    config = AutoConfig.from_pretrained(folder, num_hidden_layers=12)
-    AutoModel.from_config(config).save_pretrained(folder)
-    return folder
+OLD_NAMES = {"adapt": "fine-tune", "binaryalign": "binaryalign-shared"}
 
 
-def blocks(section):
-    yield section
-    for value in section.values():
-        if isinstance(value, dict):
-            yield from blocks(value)
+@pytest.mark.parametrize("old", OLD_NAMES)
+def test_an_older_name_is_the_same_config(old):
+    old, new = (spacy.util.load_config(ROOT / f"configs/{x}.cfg") for x in (old, OLD_NAMES[old]))
+    assert old == new
 
 
-@pytest.fixture(params=CONFIGS, ids=[path.stem for path in CONFIGS])
-def config_file(request, deep_encoder, tiny_preset, tmp_path):
-    config = spacy.util.load_config(request.param)
+@pytest.fixture(params=[path.stem for path in CONFIGS if path.stem not in OLD_NAMES])
+def config_file(request, tiny_configs, tiny_preset, tmp_path):
+    config = spacy.util.load_config(tiny_configs / f"{request.param}.cfg")
+    assert config.keys() <= spacy.blank("xx").config.keys()  # spaCy ignores other sections
     aligner = config["components"]["word_aligner"]
     if "model" not in aligner:
         aligner["preset"] = str(tiny_preset)
-    for block in blocks(aligner):
-        if block.get("@architectures", "").startswith("spacy-wordalign.Encoder."):
-            block.update(name=str(deep_encoder), revision=None)
     config["initialize"]["components"].get("word_aligner", {}).pop("start_from", None)
     config.to_disk(tmp_path / "config.cfg")
     return tmp_path / "config.cfg"
@@ -50,7 +39,8 @@ def spacy_command(*arguments):
     return result.output
 
 
-def test_spacy_accepts_the_config(config_file, tmp_path):
+def test_spacy_accepts_the_config(config_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(mixture, "_SHORTEST_EPOCH", 1)
     paths = [f"--paths.{x}={ROOT}/assets/sample-{x}.jsonl" for x in ("train", "dev")]
     assert "Config is valid" in spacy_command("debug", "config", config_file)
     assert "Corpus is loadable" in spacy_command("debug", "data", config_file, *paths)
@@ -65,5 +55,5 @@ def test_the_config_trains(config_file, tmp_path, capsys):
     config = spacy.util.load_config(config_file, overrides)
     assert train(config, tmp_path / "model", tmp_path / "unfinished")["steps"] == 1
     rows = [line.split() for line in capsys.readouterr().out.splitlines()]
-    (loss,) = [row[2] for row in rows if row[:2] == ["0", "1"]]
+    (loss,) = [row[2] for row in rows if row[1:2] == ["1"] and row[0].isdigit()]
     assert float(loss) > 0

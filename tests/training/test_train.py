@@ -1,16 +1,14 @@
 import json
-import runpy
 import shutil
-import sys
-import warnings
 from pathlib import Path
 
 import pytest
 import spacy
 import torch
-import weasel.cli.run
 import weasel.util.commands
+from spacy.cli.train import train as spacy_train
 from spacy.language import Language
+from spacy.training import Example
 
 from spacy_wordalign import WordAligner
 from spacy_wordalign.layers.optimizer import _current
@@ -39,33 +37,16 @@ def project(tmp_path, tiny_config, monkeypatch):
     Path("configs").mkdir()
     config.to_disk("configs/tiny.cfg")
     shutil.copy(ROOT / "project.yml", ".")
-    shutil.copy(ROOT / "configs/adapt.cfg", "configs")
+    shutil.copy(ROOT / "configs/fine-tune.cfg", "configs")
     shutil.copytree(ROOT / "assets", "assets")
     Path("l'or 1.tsv").write_text(GOLD)
     prepare.main(Path("two"), train="l'or 1.tsv", holdout=0)
 
 
 @pytest.fixture(params=["posix", "windows"])
-def run_project(request, project, monkeypatch):
-    """Run a workflow through Weasel, with its commands in this process to save their start-up."""
-
-    def run_command(command, capture):
-        python, flag, module, *args = command
-        assert (python, flag) == (sys.executable, "-m")
-        monkeypatch.setattr(sys, "argv", [module, *args])
-        with pytest.raises(SystemExit) as ended, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".* found in sys.modules")
-            runpy.run_module(module, run_name="__main__")
-        if ended.value.code:
-            raise ended.value
-
-    def run(workflow, **variables):
-        overrides = {f"vars.{key}": value for key, value in variables.items()}
-        weasel.cli.run.project_run(Path.cwd(), workflow, overrides=overrides)
-
-    monkeypatch.setattr(weasel.cli.run, "run_command", run_command)
+def run_project(request, project, run_workflow, monkeypatch):
     monkeypatch.setattr(weasel.util.commands, "is_windows", request.param == "windows")
-    return run
+    return run_workflow
 
 
 def fit(overrides=""):
@@ -82,7 +63,7 @@ def test_the_train_workflow_runs_on_the_sample(run_project, capsys):
     run_project("train", config="tiny", overrides="training.max_steps=2 training.seed=1")
     output, errors = capsys.readouterr()
     assert "Scores on 30 dev pairs" in output and "chose the model" in output
-    assert "ended after 4 of the 100 training pairs" in output and "Macro" in output
+    assert "ended after 6 of the 100 training pairs" in output and "Macro" in output
     assert "target words as unknown" in errors and "source words" not in errors
     assert {path.name for path in Path("training/aligner").iterdir()} == {
         "model-best",
@@ -155,11 +136,50 @@ def test_a_stopped_run_resumes_at_its_place_in_the_schedule(project, monkeypatch
     monkeypatch.setattr(WordAligner, "finish_update", stop_once)
     with pytest.raises(KeyboardInterrupt):
         fit()
-    reached = json.loads(Path("out/unfinished/progress.json").read_text())["best"]["score"]
     assert fit()["steps"] == 25 and len(rates) == 23 + 5
-    assert rates[23] == rates[20] < rates[19]
+    assert rates[23] == rates[21] < rates[20]
     assert "Resuming from step 20" in capsys.readouterr().out
-    assert saved_f1() >= reached > 0
+
+
+@pytest.fixture
+def augmenting(project):
+    """configs/tiny.cfg with the fine-tuning recipe, for 12 steps."""
+    config = spacy.util.load_config("configs/fine-tune.cfg")
+    config["components"] = spacy.util.load_config("configs/tiny.cfg")["components"]
+    config["training"].update(max_steps=12, eval_frequency=4)
+    config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.03, warmup_steps=1)
+    config.to_disk("configs/tiny.cfg")
+
+
+def trained_weights(pipeline):
+    return spacy.load(pipeline).get_pipe("word_aligner").module.preset_state()
+
+
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(augmenting, monkeypatch):
+    assert fit()["best_step"] > 4
+    unbroken, save = trained_weights("out/model-best"), Checkpoints.save
+
+    def stop(self, progress):
+        save(self, progress)
+        if progress.step:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Checkpoints, "save", stop)
+        fit()
+    Path("out/unfinished/notes.txt").write_text("mine")
+    fit()
+    torch.testing.assert_close(trained_weights("out/model-best"), unbroken, rtol=0, atol=1e-6)
+    assert [path.name for path in Path("out/unfinished").iterdir()] == ["notes.txt"]
+
+
+def test_spacy_train_and_the_project_give_the_same_model(augmenting, run_workflow):
+    run_workflow("few-shot", config="tiny", train="l'or 1.tsv", holdout=0)
+    assert json.loads(Path("training/aligner/scores.json").read_text())["best_step"] > 0
+    paths = {f"paths.{name}": f"corpus/aligner/{name}.spacy" for name in ("train", "dev")}
+    spacy_train("configs/tiny.cfg", "plain", overrides=paths)
+    ours, theirs = (trained_weights(f"{x}/model-best") for x in ("training/aligner", "plain"))
+    torch.testing.assert_close(ours, theirs, rtol=0, atol=1e-6)
 
 
 def test_a_failed_run_leaves_the_earlier_model(project, monkeypatch, capsys):
@@ -187,21 +207,26 @@ def test_a_semi_crf_reports_the_gold_that_it_cannot_express(project, tiny_config
     config.to_disk("configs/tiny.cfg")
     Path("gap.tsv").write_text("not\tne mange pas\t0-0 0-2\n")
     fit("paths.train=gap.tsv training.max_steps=1")
-    assert "could express 1 of the" in capsys.readouterr().out
+    assert "could express 2 of the" in capsys.readouterr().out
 
 
 def test_other_components_are_checkpointed_too(tmp_path):
-    nlp = spacy.blank("en")
-    nlp.add_pipe("tagger").add_label("N")
-    nlp.initialize()
-    saved = nlp.get_pipe("tagger").model.to_bytes()
-    checkpoints = Checkpoints(tmp_path, nlp)
-    checkpoints.save(Progress("run", start={}, best={"step": 0}))
-    for node in nlp.get_pipe("tagger").model.walk():
-        for name in node.param_names:
-            node.set_param(name, node.get_param(name) + 1)
-    checkpoints.restore(0)
-    assert nlp.get_pipe("tagger").model.to_bytes() == saved
+    def tagger():
+        nlp = spacy.blank("en")
+        nlp.add_pipe("tagger").add_label("N")
+        nlp.get_pipe("tagger").add_label("V")
+        return Checkpoints(tmp_path, nlp, nlp.initialize())
+
+    def update(run):
+        example = Example.from_dict(run.nlp.make_doc("dogs bark"), {"tags": ["N", "V"]})
+        run.nlp.update([example], sgd=run.optimizer)
+        return run.nlp.get_pipe("tagger").model.to_bytes()
+
+    unbroken, resumed = tagger(), tagger()
+    update(unbroken)
+    unbroken.save(Progress("run", start={}, best={"step": 0}))
+    resumed.resume(0)
+    assert update(resumed) == update(unbroken)
 
 
 def test_a_loss_that_is_not_finite_ends_the_run(project, monkeypatch, capsys):

@@ -14,7 +14,7 @@ from ..encoder.model import Encoder
 from ..encoder.states import PairStates, SideBatch
 from ..merging import MERGES, merge_directions
 from ..onepass.grid import GridHead
-from ..pairs import SURE, Decision, Pair
+from ..pairs import POSSIBLE, SURE, Decision, Pair
 from ..semimarkov import Potentials, log_partition, marginals, viterbi
 from . import paths
 from .spans import GridSpanScores, SpanScorer
@@ -125,7 +125,8 @@ class SemiCRF(Aligner):
         losses = []
         for batch in self._score(pairs):
             golds = [pairs[index].labels for index in batch.indices]
-            links = [gold > 0 if self.possible == "positive" else gold == SURE for gold in golds]
+            highest = POSSIBLE if self.possible == "positive" else SURE
+            links = [(gold > 0.5) & (gold <= highest) for gold in golds]
             losses.append(self._path_loss(batch.forward, links))
             losses.append(self._path_loss(batch.reverse, [grid.T for grid in links]))
             if self.head:

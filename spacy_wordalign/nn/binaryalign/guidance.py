@@ -14,9 +14,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from spacy_wordalign.nn.binaryalign.markers import Marked
-from spacy_wordalign.nn.encoder.model import MARKER
-from spacy_wordalign.nn.pairs import POSSIBLE
+from ..encoder.model import MARKER
+from ..pairs import POSSIBLE
+from .markers import Marked, TokenMarker
 
 _ATTENTION_WEIGHT, _MARK_WEIGHT = 0.2, 0.3
 
@@ -32,7 +32,15 @@ class Guidance:
         self.strength = 1.0
         self._seen: dict[str, dict[nn.Module, list[Tensor]]] = defaultdict(dict)
         layers = model.encoder.stack()
-        width = model.encoder.width // model.config.num_attention_heads
+        count = model.config.num_attention_heads
+        if not isinstance(getattr(model, "marker", None), TokenMarker):
+            raise ValueError("Guidance is for BinaryAlign with no `marked_layers`.")
+        if not heads or not all(0 < a < len(layers) and 0 <= b < count for a, b in heads):
+            raise ValueError(
+                f"Guidance needs heads as [layer from 1 to {len(layers) - 1}, head from 0 to "
+                f"{count - 1}] for this encoder, not {list(heads)}."
+            )
+        width = model.encoder.width // count
         for layer, head in heads:
             columns, attention = slice(head * width, (head + 1) * width), layers[layer].attention
             attention.self.query.register_forward_hook(partial(self._keep, "queries", columns))

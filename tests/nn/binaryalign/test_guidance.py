@@ -1,11 +1,13 @@
+import pytest
 import torch
+from thinc.api import Adam
 
-from scripts.presets.guidance import Guidance
-from scripts.presets.recipes import build
+from spacy_wordalign.layers.optimizer import TorchStepper
+from spacy_wordalign.nn.binaryalign.guidance import Guidance
 from spacy_wordalign.nn.binaryalign.markers import Marked
 from spacy_wordalign.nn.blueprint import Blueprint, EncoderSettings
-from spacy_wordalign.nn.optimizer import Stepper
 from spacy_wordalign.nn.pairs import Pair
+from spacy_wordalign.presets.loading import build
 
 SOURCE, TARGET = ["a", "red", "car", "in", "the", "garden"], ["The", "dog", "sleeps", "a", "car"]
 LINKS = [4, 2, 0, 5, 1]  # each target word's source word
@@ -22,10 +24,10 @@ def model_and_pair(tiny_encoders):
 def test_the_guided_head_learns_to_attend_along_the_links(tiny_encoders):
     model, pair = model_and_pair(tiny_encoders)
     Guidance(model, [[1, 1]])
-    stepper = Stepper(model, 1.0)
+    stepper = TorchStepper(model, 1.0)
     for _ in range(400):
         model.backpropagate([pair])
-        stepper.step(0.002)
+        stepper.step(Adam(0.002))
     encoder = model.eval().encoder
     framed = Marked(pair, 5).framed(encoder.tokenizer)
     states = encoder([framed], [1], model.marker.marker)[:, 0]
@@ -37,6 +39,11 @@ def test_the_guided_head_learns_to_attend_along_the_links(tiny_encoders):
     assert len(pair.source.ids) + len(pair.target.ids) == 11
     attended = (query @ key.T)[framed.starts[1] :][:5].argmax(1)
     assert attended.tolist() == [5, 3, 1, 7, 2]  # after [CLS], and word 5 after its marker
+
+
+def test_a_head_that_the_encoder_lacks_is_refused(tiny_encoders):
+    with pytest.raises(ValueError, match="head from 0 to 1"):
+        Guidance(model_and_pair(tiny_encoders)[0], [[1, 2]])
 
 
 def test_at_no_strength_the_gradient_is_the_link_loss_alone(tiny_encoders):

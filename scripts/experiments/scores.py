@@ -1,38 +1,14 @@
-"""Fine-tuning and scoring a model where spaCy is not installed."""
+"""Scoring a model on records, and printing the papers' tables."""
 
-from collections.abc import Iterator, Sequence
-from random import Random
+from collections.abc import Sequence
 
 from spacy_wordalign.formats import Record
 from spacy_wordalign.links import WordAlignment
 from spacy_wordalign.metrics import AlignmentScores
 from spacy_wordalign.nn.aligner import Aligner
-from spacy_wordalign.nn.optimizer import Stepper
-from spacy_wordalign.nn.runner import align, learn
+from spacy_wordalign.nn.runner import align
 
 from ..corpora.gold import texts
-
-
-def fit(
-    model: Aligner,
-    records: Sequence[Record],
-    *,
-    steps: int,
-    batch_size: int,
-    learning_rate: float,
-    encoder_rate: float,
-    warmup_steps: int,
-) -> Iterator[int]:
-    """Train with a linear schedule, and yield each step's number after its update."""
-    random, stepper = Random(0), Stepper(model, encoder_rate)
-    waiting: list[Record] = []
-    for step in range(1, steps + 1):
-        if len(waiting) < batch_size:
-            waiting += random.sample(records, len(records))
-        batch, waiting = waiting[:batch_size], waiting[batch_size:]
-        learn(model, texts(batch), [gold_of(record) for record in batch])
-        stepper.step(learning_rate * min(step / warmup_steps, 1 - (step - 1) / steps))
-        yield step
 
 
 def gold_of(record: Record) -> WordAlignment:

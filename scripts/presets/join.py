@@ -1,0 +1,46 @@
+"""Join the paper's BinaryAlign with a screen, as one `BinaryAlign.v2` preset."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from safetensors.torch import load_file
+
+from spacy_wordalign.layers.storage import load_model
+from spacy_wordalign.presets import read_blueprint, write_preset
+from spacy_wordalign.presets.loading import build
+from spacy_wordalign.training.command import run
+
+from .calibrate import rescale
+
+
+def main(
+    pipeline: Path,
+    screen: Path,
+    output: Path,
+    doubt: float = 0.2,
+    screen_weight: float = 0.6,
+    shift: float = 0.6,
+) -> None:
+    """OUTPUT holds the marked model of PIPELINE, and refers to the preset file SCREEN beside it.
+
+    --shift is added to the marked model's logits. The defaults were chosen on the dev sets.
+    """
+    if screen.resolve().parent != output.resolve().parent:
+        raise ValueError(f"{screen} and {output} must be in one folder.")
+    marked, blueprint = load_model(pipeline / "word_aligner" / "model", {})
+    rescale(marked.get_submodule("marker.logit.1"), 1, shift)
+    lower = read_blueprint(screen)
+    layers = {key: getattr(lower.encoder, key) for key in ("layers", "rank", "tuned_layers")}
+    settings = {"doubt": doubt, "screen_weight": screen_weight, "screen": layers | lower.settings}
+    # Fine-tuning marks two words a pair, each in its own pass.
+    settings["marked_words"] = 2
+    blueprint = replace(blueprint, architecture="binaryalign-screened", settings=settings)
+    model = build(blueprint)
+    screening = {f"screen.{name}": x for name, x in load_file(screen).items()}
+    model.load_state_dict(marked.preset_state() | screening, strict=False)
+    write_preset(model, blueprint, output, {"screen.": screen.name})
+    print(f"{output}: {output.stat().st_size / 1e6:.2f} MB")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,1 @@
+"""Random changes to training pairs: new shapes, new spellings, and negative examples."""
