@@ -251,6 +251,13 @@ addEventListener("storage", () => (pairs.forEach(load), paint()));
 
 pairs.forEach(load);
 offerOtherWork();
+const unmatched = countUnmatchedV1Work();
+if (unmatched) {
+  const text =
+    `This browser also has work from version 0.2.0 on other pairs or links (${unmatched}). ` +
+    "To download it, open its page, or make that page again from the same links.";
+  byId("omissions").append(element("p", {}, text));
+}
 const last = guarded(() => sessionStorage.getItem(PREFIX + PAGE));
 const resumed = queue.find((each) => `${each.number}` === last);
 show(resumed ?? queue.find((each) => !each.work.checked) ?? queue[0]);

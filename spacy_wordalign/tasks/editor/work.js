@@ -9,6 +9,7 @@ const TAB = Math.random();
 const PREFIX = "wordalign-v2-";
 
 const keyOf = (pair) => `${PREFIX}${pair.words}-${PAGE}-${pair.number}`;
+const storedKeys = () => guarded(() => Object.keys(localStorage)) ?? [];
 const stored = (key) => guarded(() => JSON.parse(localStorage.getItem(key)));
 
 function guarded(useStorage) {
@@ -75,7 +76,7 @@ function replay(pair, from, to) {
 // It is only ever read, and only used when the user asks.
 function otherWork() {
   const keys = new Map(pairs.map((pair) => [pair.words, []]));
-  for (const key of guarded(() => Object.keys(localStorage)) ?? []) {
+  for (const key of storedKeys()) {
     const [words, page] = key.slice(PREFIX.length).split("-");
     if (key.startsWith(PREFIX) && page !== PAGE) keys.get(words)?.push(key);
   }
@@ -86,6 +87,12 @@ function otherWork() {
     const isNews = work?.checked > pair.given.checked || (work && !sameLinks(work, pair.given));
     return isNews ? [{ pair, work }] : [];
   });
+}
+
+// The key of such work depends on the links that its page had, so only that page can show it.
+function countUnmatchedV1Work() {
+  const known = new Set(pairs.map((pair) => pair.v1Key));
+  return storedKeys().filter((key) => key.startsWith("wordalign-v1-") && !known.has(key)).length;
 }
 
 function jsonLine({ line, score, given, work }) {

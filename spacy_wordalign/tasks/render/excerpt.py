@@ -32,7 +32,9 @@ class Excerpt:
                 f"This page has only pairs {self.first:,} to {last:,} of {total}. "
                 "For others, give wordalign show another --start or --limit."
             )
-        skipped, empty, halves = [], [], []
+        skipped: list[str] = []
+        empty: list[str] = []
+        halves: list[str] = []
         for number, record in self.numbered:
             place = _place(record) or f"pair {number}"
             if record.error:

@@ -11,6 +11,7 @@ from ..aligned import target_and_links
 from .frame import WINDOWS, html_fragment, html_page, svg_image
 from .key import HEADINGS, key
 from .matrix import draw_matrix
+from .passages import facing
 from .rows import draw_rows
 from .scene import Scene, edits_scene, gold_scene, links_scene
 from .shapes import Drawing, paragraph, stacked
@@ -75,6 +76,8 @@ def draw_page(
     if len(golds) != len(pairs):
         raise ValueError(f"There are {len(pairs)} pairs, but gold links for {len(golds)}.")
     scenes = [_scene(pair, truth, view) for pair, truth in zip(pairs, golds, strict=True)]
+    for scene, is_facing in zip(scenes, facing(x.sides for x in scenes), strict=True):
+        scene.is_facing = is_facing
     limits = [width] if format == "svg" else [int(min(width, x)) for x in WINDOWS.values()]
     layouts = [_layouts(scene, view, limits) for scene in scenes]
     repeats = any(drawing.repeats for drawings in layouts for drawing in drawings)

@@ -1,6 +1,6 @@
 """The sentence pairs of a text, and what can truthfully be said of a sentence that has none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,13 +22,16 @@ class Passage(NamedTuple):
     note: str = ""
 
 
-def passages(links: WordAlignment, starts: Starts | None) -> list[Passage]:
-    """Every word in one passage. `starts` holds the words that start a sentence, if known."""
+def passages(links: WordAlignment, starts: Starts | None, is_facing: bool) -> list[Passage]:
+    """Every word in one passage. `starts` holds the words that start a sentence, if known.
+
+    `is_facing` is what `facing` says of the whole pair, among the pairs of its page.
+    """
     assert links.words is not None
     source, target = links.words
     whole = Passage(range(len(source)), range(len(target)))
     if not (source and target):
-        return [whole._replace(note=_ABSENT[not source])]
+        return [whole._replace(note=(_UNPAIRED if is_facing else _ABSENT)[not source])]
     starts = starts or (starts_among_tokens(source), starts_among_tokens(target))
     if not links or max(map(len, starts)) < 2:
         return [whole]
@@ -42,15 +45,16 @@ def passages(links: WordAlignment, starts: Starts | None) -> list[Passage]:
         found = sum(count for k, count in letters.items() if k in linked[side])
         return found <= _STRAY_SHARE * sum(letters.values())
 
-    result = []
-    for paired, stretch in groupby(pairs, all):
-        if paired:
-            result += [Passage(*runs) for runs in stretch]
-            continue
-        alone = [(int(not runs[0]), runs) for runs in stretch]
-        # Sentences left over on both sides, in one place, may be a free translation.
-        facing = len({side for side, _ in alone}) == 2
-        for side, runs in alone:
-            notes = _ABSENT if not facing and is_unlinked(side, runs[side]) else _UNPAIRED
-            result.append(Passage(*runs, notes[side]))
-    return result
+    def note(runs: tuple[range, range], is_facing: bool) -> str:
+        side = int(not runs[0])
+        return (_ABSENT if not is_facing and is_unlinked(side, runs[side]) else _UNPAIRED)[side]
+
+    marked = zip(pairs, facing(pairs), strict=True)
+    return [Passage(*runs, "" if all(runs) else note(runs, x)) for runs, x in marked]
+
+
+def facing(pairs: Iterable[tuple[Sized, Sized]]) -> Iterator[bool]:
+    """For each pair, whether both sides have text left over there: it may be a free translation."""
+    for _, stretch in groupby(pairs, all):
+        lacks_source = [not source for source, _ in stretch]
+        yield from [len(set(lacks_source)) == 2] * len(lacks_source)

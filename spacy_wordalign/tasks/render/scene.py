@@ -30,6 +30,7 @@ class Scene:
     word_kinds: dict[Word, str] = field(default_factory=dict)
     starts: Starts | None = None
     """The words that start a sentence, where the pair came as Docs."""
+    is_facing: bool = False
 
     def __post_init__(self) -> None:
         self.lines_of: defaultdict[Word, list[Line]] = defaultdict(list)
@@ -40,7 +41,7 @@ class Scene:
     @cached_property
     def passages(self) -> list[Passage]:
         links = WordAlignment([line[:3] for line in self.lines], words=self.sides)
-        return passages(links, self.starts)
+        return passages(links, self.starts, self.is_facing)
 
     def kind(self, word: Word) -> str:
         return self.word_kinds.get(word, "linked" if self.lines_of[word] else "unlinked")

@@ -112,6 +112,9 @@ def test_work_saved_by_the_editor_of_0_2_0_is_offered_and_kept(edit, editor):
     editor.browser.refresh()
     assert editor.texts("#other") == [""] and links(editor.download()) == ["0-0 0-1"]
     assert editor.browser.execute_script("return localStorage.getItem(arguments[0])", key) == work
+    assert editor.texts("#omissions") == [""]
+    edit(linked("the dog", "le chien", [(1, 1)]))
+    assert "work from version 0.2.0 on other pairs or links (1)" in editor.texts("#omissions")[0]
 
 
 def test_an_undo_in_one_tab_keeps_the_changes_of_another(edit, editor):

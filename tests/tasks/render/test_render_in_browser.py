@@ -109,8 +109,10 @@ def test_no_translated_sentence_is_said_to_be_on_one_side_only(aligned, browser,
     )
     for width in (375, 1280):
         window(width)
-        show([aligned(*late), aligned(*document("ABC", "AXC"))])
-        assert not [flag for flag in texts(browser, ".flag") if "only" in flag]
+        show([aligned(*x) for x in (late, document("ABC", "AXC"), ("Hi", "", []), ("", "Oi", []))])
+        flags = texts(browser, ".flag")
+        assert not [flag for flag in flags if "only" in flag]
+        assert flags[-2:] == [f"not paired with a {x} sentence" for x in ("target", "source")]
 
 
 def test_the_page_says_what_it_leaves_out(browser, page_of):
