@@ -69,7 +69,7 @@ def render(record: Record) -> str:
                 ("source", record.source, links.source_scores),
                 ("target", record.target, links.target_scores),
             ):
-                scores = [round(score, 6) for score in exact]
+                scores = [round(score * 1e6) / 1e6 for score in exact]  # faster than round(x, 6)
                 if links.word_scores:  # otherwise they follow from the links, which users edit
                     data[f"{side}_scores"] = scores
                 data[f"{side}_coverage"] = round(coverage(scores, words), 6)
