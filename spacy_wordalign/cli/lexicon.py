@@ -1,5 +1,6 @@
 """`wordalign lexicon`."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..formats import Record, lexicon_table
+from ..formats import Record, lexicon_table, tbx_writing
 from ..formats.guard import guard_outputs
 from ..formats.registry import output_format
 from ..tasks.lexicon.counts import Entry, Lexicon
@@ -19,6 +20,7 @@ from .reporting import Skipped, note
 
 _PAIRS_FOR_FUNCTION_WORDS = 2000
 _EXAMPLES = 2
+_FORMATS = (*lexicon_table.FORMATS, "tbx")
 
 
 @opt.expand()
@@ -28,7 +30,7 @@ def lexicon(
     output: opt.Output = "-",
     format: Annotated[
         str | None,
-        Option(*opt.OUTPUT_FORMAT_FLAGS, help="csv (default), tsv or jsonl."),
+        Option(*opt.OUTPUT_FORMAT_FLAGS, help="csv (default), tsv, jsonl or tbx."),
     ] = None,
     terms: Annotated[
         bool,
@@ -60,16 +62,19 @@ def lexicon(
     """
     from tqdm import tqdm
 
-    target, output = target_and_output(more, inputs.target, output, lexicon_table.FORMATS)
-    if format and format.lower() not in lexicon_table.FORMATS:
-        raise InputError(f"the format must be csv, tsv or jsonl; not {format!r}")
-    format = output_format(output, format, "csv", choices=lexicon_table.FORMATS)
+    target, output = target_and_output(more, inputs.target, output, _FORMATS)
+    if format and format.lower() not in _FORMATS:
+        raise InputError(f"the format must be csv, tsv, jsonl or tbx; not {format!r}")
+    format = output_format(output, format, "csv", choices=_FORMATS)
     pairs = inputs.pairs(file, None if inputs.target else target)
     guard_outputs([output], [*pairs.paths, *aligner.paths])
     skipped = Skipped()
-    aligned = skipped.watch(with_links(pairs.read(), aligner.settings()))
+    corpus, langs = pairs.read(), [inputs.source_lang, inputs.target_lang]
+    if format == "tbx":
+        corpus = _in_two_languages(corpus, langs)
+    aligned = skipped.watch(with_links(corpus, aligner.settings()))
     records = (r for r in tqdm(aligned, unit=" pairs", disable=quiet or None) if r.alignment)
-    if terms or lookups or examples is not None:
+    if terms or lookups or examples is not None or format == "tbx":
         examples = _EXAMPLES if examples is None else examples
         head = list(islice(records, _PAIRS_FOR_FUNCTION_WORDS))
         stop = [_function_words(head, side, quiet) for side in ("source", "target")]
@@ -78,7 +83,10 @@ def lexicon(
             for record in chain(head, records):
                 found.add(record)
             ranked = found.entries(min_count=min_count, examples=examples)
-            written = lexicon_table.write_terms(output, Term._fields, ranked, format, examples)
+            if format == "tbx":
+                written = tbx_writing.write(output, map(Term._asdict, ranked), filter(None, langs))
+            else:
+                written = lexicon_table.write_terms(output, Term._fields, ranked, format, examples)
     else:
         with Lexicon(max_length=max_length, lowercase=lowercase) as counts:
             for record in records:
@@ -90,6 +98,16 @@ def lexicon(
         note(f"No linked word or phrase matches {' or '.join(map(repr, lookups))}.")
     elif not quiet and output != "-":
         note(f"Wrote {written} entries to {output}.")
+
+
+def _in_two_languages(records: Iterable[Record], langs: list[str | None]) -> Iterator[Record]:
+    """Pass the records on, and fill in the `langs` that only the file names."""
+    for record in records:
+        for k, side in enumerate(("source", "target") if record.source and record.target else ()):
+            langs[k] = langs[k] or getattr(record, f"{side}_lang")
+            if langs[k] in (None, "und", "xx"):
+                raise InputError(f"TBX must name the {side}'s language; pass --{side}-lang")
+        yield record
 
 
 def _function_words(records: list[Record], side: str, quiet: bool) -> FunctionWords:

@@ -9,7 +9,8 @@ _UNPACK = "unpack it first"
 _EXPORT = "save its text as plain text, CSV or JSONL"
 _BINARY = [
     (rb"\xd0\xcf\x11\xe0", "a workbook or an office document", "save it as CSV or as plain text"),
-    (rb"%PDF-|\{\\rtf", "a PDF or RTF document", _EXPORT),
+    (rb"%PDF-", "a PDF document", "convert it to plain text with Poppler's `pdftotext`"),
+    (rb"\{\\rtf", "an RTF document", "save it as DOCX or as plain text"),
     (rb"PAR1[\x00-\x1f]|ARROW1\x00|\xff{4}.{3}\x00|SQLite format 3\x00", "a database", _EXPORT),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", _EXPORT),
     (rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\x00 ]", "an archive", _UNPACK),
@@ -32,11 +33,14 @@ def refuse_other_kinds(source: Source) -> None:
     if _SUBTITLES.search(top):
         raise InputError(
             f"{source.name} holds subtitles, whose numbers and time stamps are not text to align; "
-            "save the words alone, and pair them with `wordalign sentences`"
+            "`wordalign sentences` pairs the sentences of two SRT or WebVTT files"
         )
     is_xml = _XML.match(top) or (source.suffix == ".xml" and top.startswith("<"))
     if (is_xml and "|||" not in lines[0]) or _SGML_SEGMENT.search(top):
-        raise InputError(f"{source.name} is XML or HTML, not lines of text; {_EXPORT}")
+        raise InputError(
+            f"{source.name} is XML or HTML, not lines of text; {_EXPORT}, or pair the sentences "
+            "of two web pages with `wordalign sentences`"
+        )
 
 
 def refuse_binary(source: Source) -> None:

@@ -28,9 +28,12 @@ class PairTokenizer:
         changes: dict[str, Any] = {}
         for side in ("source", "target") if record.raw else self._given:
             text = getattr(record, f"{side}_text")
+            tokenizer = self._given.get(side)
             if text is None or getattr(record, f"{side}_tokenized"):
+                if tokenizer and text and not getattr(record, f"{side}_lang"):
+                    changes[f"{side}_lang"] = tokenizer.lang
                 continue
-            if tokenizer := self._given.get(side):
+            if tokenizer:
                 changes[f"{side}_lang"] = tokenizer.lang
             else:
                 tokenizer = self._declared(getattr(record, f"{side}_lang"))

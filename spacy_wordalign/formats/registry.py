@@ -75,6 +75,7 @@ FORMATS = (
     Format("words", ("words", "word"), writer="lines.awesome:render_words"),
     Format("scores", ("scores", "score"), writer="lines.awesome:render_score"),
     Format("html", ("html", "htm")),
+    Format("tbx", ("tbx",)),
     Format("svg", ("svg",)),
     Format("safetensors", ("safetensors",)),
 )

@@ -152,7 +152,10 @@ def suffix_of(path: PathName) -> str:
 
 
 def _only_member(stream: Any, name: str) -> IO[bytes]:
-    office = f"{name} is a workbook or an office document; save it as CSV or as plain text"
+    office = (
+        f"{name} is a workbook or an office document; save it as CSV or as plain text. "
+        "`wordalign sentences` reads files whose names end in .docx or .epub"
+    )
     if suffix_of(name) in (".xlsx", ".xlsm", ".ods", ".docx", ".odt"):
         raise InputError(office)
     if not stream.seekable():

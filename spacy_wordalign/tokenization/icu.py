@@ -1,16 +1,20 @@
 """Words and sentences by ICU's rules, which cover every script and need no model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
+import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
+from .scripts import UNSPACED
 from .text import Offsets
 
 # Khmer, Lao, Thai and Burmese often have a zero-width space between words.
 _VISIBLE = re.compile(r"[^\s\u200b\ufeff]+")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+# Matched backwards from a sentence's end. The second is for when a straight quotation is open.
+_OPENING = [regex.compile(rf"(?r){quote}[\p{{Ps}}\p{{Pi}}]*") for quote in ("", '"?')]
 
 
 def word_offsets(text: str, lang: str) -> list[Offsets]:
@@ -25,11 +29,22 @@ def sentence_offsets(text: str, lang: str) -> list[Offsets]:
     """Each sentence's `(start, end)` without the whitespace around it. A line break ends one."""
     found = []
     # With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
-    for start, end in _segments(SentenceBreaker, text, f"{lang}@ss=standard"):
+    segments = _segments(SentenceBreaker, text, f"{lang}@ss=standard")
+    for start, end in pairwise([0, *_before_opening_marks(text, segments)]):
         if sentence := text[start:end].strip():
             first = text.index(sentence[0], start)
             found.append((first, first + len(sentence)))
     return found
+
+
+def _before_opening_marks(text: str, sentences: Iterable[Offsets]) -> Iterator[int]:
+    """The sentences' ends. With no space after a stop, ICU takes any mark for a closing one."""
+    quoted = False  # straight quotation marks take turns within a line
+    for start, end in sentences:
+        sentence = text[start:end]
+        quoted = quoted != sentence.count('"') % 2 and not sentence.endswith("\n")
+        marks = _OPENING[quoted].match(sentence)
+        yield end - len(marks[0]) * bool(end < len(text) and UNSPACED.search(sentence))
 
 
 def _segments(

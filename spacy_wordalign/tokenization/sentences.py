@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from statistics import median
 from typing import TYPE_CHECKING
 
 import regex
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 _ENDING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}…]+")
 _QUOTE = regex.compile(r"[\p{Quotation_Mark}--’]|''|``", regex.VERSION1)
-_FINISHED = regex.compile(r"[\p{Terminal_Punctuation}…][\p{P}\s]*$")
+_FINISHED = regex.compile(r"[\p{Sentence_Terminal}…;:][\p{P}\s]*$")
+_GOES_ON = regex.compile(r"\s*[\p{Ll}\p{Lo}]")
 _WRAP_WIDTHS = range(25, 200)
 _LONGEST_LINE = 300
 _SENTENCES_A_LINE = 1.35  # ICU also breaks at abbreviations that it does not know
@@ -76,14 +78,26 @@ def starts_among_tokens(tokens: Sequence[str]) -> list[int]:
 
 
 def _unwrapped(text: str) -> str:
-    """If most lines run to one width and stop in mid-sentence, their breaks become spaces."""
+    """If the long lines run to one width and often stop in mid-sentence, they are joined.
+
+    Short lines, as of a dialogue or a list, say nothing either way.
+    """
     lines = text.split("\n")
     inner = {k for k, both in enumerate(pairwise(lines)) if all(map(str.strip, both))}
-    width = sorted(len(lines[k]) for k in inner)[9 * len(inner) // 10] if inner else 0
-    if width not in _WRAP_WIDTHS:
+    broken = [
+        len(lines[k])
+        for k in inner
+        if len(lines[k]) in _WRAP_WIDTHS
+        and not _FINISHED.search(lines[k][-8:])
+        and _GOES_ON.match(lines[k + 1])
+    ]
+    if not broken:
         return text
+    width = median(broken)
     full = {k for k in inner if len(lines[k]) >= 0.75 * width}
-    if sum(not _FINISHED.search(lines[k][-8:]) for k in full) <= max(len(inner) / 2, 1):
+    overlong = sum(len(line) > 1.25 * width and "://" not in line for line in lines)
+    uneven = overlong + sum(not 0.75 * width <= length <= 1.25 * width for length in broken)
+    if 3 * len(broken) < len(full) or 5 * uneven > len(broken):
         return text
     joined = (x.replace("\r", " ") + " " if k in full else x + "\n" for k, x in enumerate(lines))
     return "".join(joined)[:-1]

@@ -80,7 +80,7 @@ def test_an_extension_that_cannot_be_honoured_is_refused(fails, name):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"1\n00:00:01,000 --> 00:00:03,000\nHello.\n", "subtitles"),
+        (b"[Script Info]\nTitle: Hello\n", "subtitles"),
         (b"\x1f\x8b\x08\x00 cut short", "compressed data is damaged"),
     ],
     ids=["subtitles", "gzip"],

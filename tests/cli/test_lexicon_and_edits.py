@@ -3,6 +3,7 @@
 import csv
 import json
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -121,7 +122,7 @@ def test_edits(run):
     ("command", "message"),
     [
         ("lexicon links.txt", "give the pairs"),
-        ("lexicon pairs.txt --format xls", "csv, tsv or jsonl"),
+        ("lexicon pairs.txt --format xls", "csv, tsv, jsonl or tbx"),
         ("lexicon pairs.txt -o out.xlsx", "cannot write out.xlsx"),
         ("lexicon pairs.txt -o pairs.txt", "already an input"),
         ("edits pairs.txt --links links.txt -o links.txt", "already an input"),
@@ -142,3 +143,18 @@ def test_a_frequent_stop_word_is_no_term_whatever_its_translation(run):
     pairs = [("it has been red", "il a été rouge", "0-0 1-1 2-2 3-3")] * 50
     pairs.append(("the name", "le nom", "0-0 1-1"))
     assert sorted(term["target"] for term in terms(run, "--terms", pairs)) == ["nom", "rouge"]
+
+
+def test_terms_as_tbx(run):
+    Path("in.tsv").write_text("the R&D <lab>\tle labo R&D\t0-0 1-2 2-1\n")
+    assert "pass --source-lang" in run("lexicon in.tsv -o terms.tbx", 1).stderr
+    assert not Path("terms.tbx").exists()
+    run("convert in.tsv -o in.jsonl")
+    line = json.loads(Path("in.jsonl").read_text()) | {"source_lang": "en", "target_lang": "fr"}
+    Path("in.jsonl").write_text(json.dumps(line))
+    run("lexicon in.jsonl terms.tbx --max-length 1")
+    entries = ElementTree.parse("terms.tbx").findall("text/body/termEntry")
+    terms = [[x.text for x in entry.iterfind("langSet/tig/term")] for entry in entries]
+    assert terms == [["<lab>", "labo"], ["R&D", "R&D"]]
+    assert [list(x.attrib.values()) for x in entries[0].iter("langSet")] == [["en"], ["fr"]]
+    assert entries[0].findtext("langSet/tig/descrip") == "the R&D <lab>"

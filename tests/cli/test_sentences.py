@@ -1,9 +1,11 @@
 """`wordalign sentences`, on the default preset. The texts are model-written."""
 
 import csv
+import html
 import json
 from pathlib import Path
 
+import docx
 import pytest
 from typer.testing import CliRunner
 
@@ -27,7 +29,8 @@ SOURCE, TARGET = (" ".join(filter(None, side)) for side in zip(*PAIRS, strict=Tr
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch, default_nlp):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(AlignerSettings, "load", lambda _: default_nlp.get_pipe("word_aligner"))
+    aligner = default_nlp.get_pipe("word_aligner")
+    monkeypatch.setattr(AlignerSettings, "load", lambda *_, **__: aligner)
     write({"a.txt": SOURCE, "b.txt": TARGET})
 
 
@@ -88,6 +91,7 @@ def test_a_sentence_a_line_as_windows_saves_it():
 
 def test_folders_are_paired_by_name():
     write({"en/2.en.txt": "The cat sleeps.", "fr/2_fr.txt": "Le chat dort.", "en/.DS_Store": b"\0"})
+    write({"en/logo.png": b"\x89PNG", "fr/~$notes.docx": b"\0"})
     write({"en/10.txt": SOURCE, "fr/10.txt": TARGET, "fr/notes.txt": "Rien."})
     result = run("en fr")
     found = [(row["document"], row["source"], row["target"]) for row in rows(result)]
@@ -96,6 +100,7 @@ def test_folders_are_paired_by_name():
         *(("10.txt", *texts) for texts in PAIRS),
         ("notes.txt", "", "Rien."),
     ]
+    assert "left out (1, such as logo.png)" in result.stderr
     assert "notes.txt has no file to pair with" in result.stderr
 
 
@@ -123,3 +128,98 @@ def test_mistakes_are_named(arguments, message):
     write({"latin.txt": "a\nforêt".encode("cp1252"), "book.pdf": "%PDF-1.4"})
     write({"en/one.txt": "a", "fr/two.txt": "b"})
     assert message in run(arguments, 1).stderr
+
+
+def other(command, code=0):
+    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
+    assert result.exit_code == code, result.stderr
+    return result
+
+
+def test_every_format_gives_the_same_pairs():
+    for name, side in ("a", SOURCE), ("b", TARGET):
+        title, body = side.split(". ", 1)
+        write({f"{name}.txt": f"{title}\n\n{body}", f"{name}.md": f"# {title}\n*{body}*"})
+        write({f"{name}.html": f"<h1>{title}</h1><p>{html.escape(body)}<script>a()</script>"})
+        file = docx.Document()
+        file.add_heading(title)
+        file.add_paragraph(body)
+        file.save(f"{name}.docx")
+    wanted = run("a.txt b.txt").stdout
+    assert run("a.html b.docx").stdout == run("a.md b.html").stdout == wanted
+
+
+def test_subtitles_keep_their_times():
+    def cues(*texts):
+        return "".join(
+            f"{k}\n00:00:0{k},000 --> 00:00:0{k},900\n{x}\n\n" for k, x in enumerate(texts)
+        )
+
+    write(
+        {"a.srt": cues("I told you that the train", "leaves at noon.", "- Are you sure?\n- Yes.")}
+    )
+    write(
+        {
+            "b.srt": cues(
+                "Ich habe dir gesagt,\ndass der Zug mittags fährt.", "Bist du sicher?", "Ja."
+            )
+        }
+    )
+    names = "source", "source_start_time", "source_end_time", "target_end_time"
+    assert [[row[name] for name in names] for row in rows(run("a.srt b.srt"))] == [
+        [
+            "I told you that the train leaves at noon.",
+            "00:00:00.000",
+            "00:00:01.900",
+            "00:00:00.900",
+        ],
+        ["Are you sure?", "00:00:02.000", "00:00:02.900", "00:00:01.900"],
+        ["Yes.", "00:00:02.000", "00:00:02.900", "00:00:02.900"],
+    ]
+
+
+def test_min_score_leaves_pairs_out_and_counts_them():
+    every = rows(run("a.txt b.txt"))
+    least = sorted((row["score"] for row in every), key=float)[3]
+    result = run(f"a.txt b.txt --min-score {least}")
+    assert rows(result) == [row for row in every if float(row["score"]) >= float(least)]
+    assert "Left out 3 with a score below" in result.stderr
+    assert "1 of the pairs, and 2 with no counterpart" in result.stderr
+
+
+def test_other_commands_read_the_tsv_with_its_links(monkeypatch):
+    run("a.txt b.txt -o out.tsv --source-lang en --target-lang fr")
+    run("a.txt b.txt -o out.jsonl --source-lang en --target-lang fr")
+
+    def linked_words(path):
+        records = read_records(path)
+        return [[(x.source[i], x.target[j]) for i, j, _ in x.alignment] for x in records]
+
+    assert linked_words("out.tsv") == linked_words("out.jsonl")
+    monkeypatch.delattr(AlignerSettings, "load")
+    assert "Copyright" in other("check out.tsv", 1).stdout
+    for command in "show", "lexicon", "edits", "convert --to jsonl":
+        assert "frère" in other(f"{command} out.tsv").stdout
+    edited = Path("out.tsv").read_text("utf-8").replace("My brother", "A brother")
+    write({"out.tsv": edited})
+    assert "line 2: characters 0:2 are linked, but" in other("show out.tsv", 1).stderr
+
+
+def test_two_drafts_of_a_document():
+    snow = "Snow had covered all the hills."
+    write({"a.txt": f"{snow} The river is deep. We crossed it at dawn. Nobody was hurt."})
+    body = f"The river is very deep. We crossed it at sunrise. {snow}"
+    write({"b.md": f"# It was a cold morning\n{body}"})
+    result = other("edits a.txt b.md --documents")
+    found = {x["source_text"]: x for x in map(json.loads, result.stdout.splitlines())}
+    assert {text: (x["change"], x["moved"]) for text, x in found.items()} == {
+        "": ("added", False),
+        snow: ("unchanged", True),
+        "The river is deep.": ("revised", False),
+        "We crossed it at dawn.": ("revised", False),
+        "Nobody was hurt.": ("deleted", False),
+    }
+    edits = found["The river is deep."]["edits"]
+    assert [x["target_text"] for x in edits if x["op"] != "keep"] == ["very"]
+    assert "1 added, 2 revised, 1 deleted, 1 unchanged, 1 moved" in result.stderr
+    assert "takes two files" in other("edits a.txt --documents", 1).stderr

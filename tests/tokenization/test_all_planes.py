@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from spacy_wordalign.formats.documents.text import DocumentText
 from spacy_wordalign.tasks.markup.split_text import split_text
 from spacy_wordalign.tasks.sentences.records import Document
 from spacy_wordalign.tokenization import Tokenizer, sentence_offsets
@@ -72,7 +73,7 @@ def sentences(tokens, starts):
 
 
 def in_a_document(text, lines):
-    document = Document.of(text, None, tokenizer("und"), lines)
+    document = Document.of(DocumentText(text, plain=True), None, tokenizer("und"), lines)
     return sentences(document.tokens, document.starts)
 
 

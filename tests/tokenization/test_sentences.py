@@ -3,6 +3,7 @@ import textwrap
 
 import pytest
 
+from spacy_wordalign.tokenization import sentence_offsets
 from spacy_wordalign.tokenization.sentences import (
     has_sentence_a_line,
     starts_among_tokens,
@@ -71,3 +72,44 @@ def test_a_space_may_end_a_thai_sentence():
 )
 def test_the_shape_of_a_file(text, expected):
     assert has_sentence_a_line(text, "en") is expected
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("width", [30, 50, 72])
+def test_wrapped_text_among_many_short_lines(gap, width):
+    talk = ["Chapter One", *['"Tea?"', '"Yes, please."'] * 9]
+    text = gap.join([*talk, textwrap.fill(SENTENCES[2], width), *talk])
+    firsts = [line.split()[0] for line in talk]
+    assert first_words(text) == [*firsts, "He", *firsts]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Open the settings of this page", "Close all of the other windows", "Print the last page"],
+        ["the ferry left the harbour at six", "nobody was surprised", SENTENCES[2].lower()[:-1]]
+        * 3,
+        [
+            *SENTENCES * 2,
+            "The ferry left the old harbour at six that day and it was never late;",
+            "so",
+        ],
+    ],
+    ids=["labels", "a transcript", "one unfinished line"],
+)
+def test_unfinished_lines_are_not_always_wrapped(lines):
+    assert len(first_words("\n".join(lines))) == len(lines)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["他打开了门。", "“你要去哪里？”", "她没有回答。", "“我要回家。”", "“‘家’在哪里？”"],
+        ["彼は来た。", "「どこへ行く？」", "『家へ。』", "（笑った。）", "終わり。"],
+        ["他打开了门。", '"你好。', '请进。"', '"谢谢。"', "她笑了。"],
+        ["„Danke.“", "Er ging."],
+    ],
+)
+def test_an_opening_mark_starts_its_sentence(sentences):
+    text = "".join(sentences)
+    assert [text[a:b] for a, b in sentence_offsets(text, "und")] == sentences

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import mode
 
 from ..lines.pharaoh import looks_like_links
@@ -11,6 +11,8 @@ from . import column_names as known
 from .column_names import plain
 
 Rows = Sequence[Sequence[str]]
+
+CHARACTER_LINK = re.compile(r"(\d+):(\d+)-(\d+):(\d+)")
 
 _ROLES = ("source", "target", "links", "possible")
 _LONGEST_NAME = 200
@@ -21,7 +23,10 @@ _IDENTIFIER = re.compile(r"[\w.:/#-]*?[0-9]+|https?://\S+")
 
 @dataclass(frozen=True)
 class Layout:
-    """Column indices. `width` is how many columns a row may fill."""
+    """Column indices. `width` is how many columns a row may fill.
+
+    `by_character` means that the links join runs of characters, as `sentences` writes them.
+    """
 
     source: int
     target: int
@@ -29,6 +34,7 @@ class Layout:
     possible: int | None = None
     width: int = 2
     names: tuple[str, ...] = ()
+    by_character: bool = False
 
 
 MULTIMWA = Layout(1, 3, 7, 8, width=11)
@@ -75,7 +81,17 @@ def header_layout(cells: Sequence[str], rows: Rows, columns: Sequence[str] = ())
                     f"{' and '.join(cells[k] for k in matches)} could each be the links", cells
                 )
             found[role] = matches[0]
-    return Layout(**found, width=len(cells), names=tuple(cell.strip() for cell in cells))
+    layout = Layout(**found, width=len(cells), names=tuple(cell.strip() for cell in cells))  # type: ignore[arg-type]
+    if layout.links is None:
+        return layout
+    links = values[layout.links]
+    if not (
+        any(map(CHARACTER_LINK.match, links)) if links else names[layout.links] == "word links"
+    ):
+        return layout
+    if (names[layout.source], names[layout.target]) == ("target", "source"):
+        return replace(layout, links=None)  # they would point the wrong way
+    return replace(layout, by_character=True)
 
 
 def data_layout(rows: Rows, columns: Sequence[str] = ()) -> Layout:

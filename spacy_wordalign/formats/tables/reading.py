@@ -196,14 +196,15 @@ def _record(
             f"does the text hold a {delimiter}?"
         )
     values = dict(enumerate(cell.strip(BLANKS) for cell in cells))
+    extra = {name: values[k] for name, k in own.items() if k in values}
+    texts = values[layout.source], values[layout.target]
+    if layout.by_character:
+        from .character_links import linked_record  # which loads ICU
+
+        record = linked_record(*texts, values.get(layout.links or 0, ""))
+        return replace(record, place=place, extra=extra)
     alignment = None if layout.links is None else parse_links(values.get(layout.links, ""))
     if alignment is not None and layout.possible is not None:
         possible = alignment.possible | parse_links(values.get(layout.possible, "")).pairs
         alignment = WordAlignment(alignment, possible=possible)
-    return Record.from_text(
-        values[layout.source],
-        values[layout.target],
-        alignment=alignment,
-        place=place,
-        extra={name: values[k] for name, k in own.items() if k in values},
-    )
+    return Record.from_text(*texts, alignment=alignment, place=place, extra=extra)

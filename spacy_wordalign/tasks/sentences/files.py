@@ -1,4 +1,4 @@
-"""Reading two documents, or two folders of them."""
+"""Pairing the files of two folders."""
 
 import re
 import warnings
@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError, InputWarning
-from ...formats.kinds import refuse_other_kinds
-from ...formats.source import open_source
+from ...formats.documents.archives import MEDIA
 
 _LANGUAGE_AND_EXTENSION = re.compile(r"([._-][a-z]{2,3}([_-][a-z]{2,4})?)?(\.[a-z]\w*)*$")
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+_HIDDEN = re.compile(r"(?i)(\.|~\$).*|thumbs\.db|desktop\.ini")  # ~$ marks Word's lock files
 
 
 class FilePair(NamedTuple):
@@ -20,21 +19,6 @@ class FilePair(NamedTuple):
     source: str | None
     target: str | None
     name: str | None = None
-
-
-def read_text(path: str | None, encoding: str | None) -> str:
-    """The text with `\\n` for line ends and no byte order mark, in which offsets count."""
-    if path is None:
-        return ""
-    with open_source(path, encoding) as source:
-        refuse_other_kinds(source)
-        lines = list(source.lines())
-        for number, line in enumerate(lines, 1):
-            try:
-                source.check(line)
-            except ValueError as error:
-                raise InputError(f"{source.place(number)}: {error}") from None
-    return "\n".join(lines)
 
 
 def pair_files(source: str, target: str) -> list[FilePair]:
@@ -66,11 +50,11 @@ def pair_files(source: str, target: str) -> list[FilePair]:
 
 def _files(folder: str) -> dict[str, str]:
     paths = (path.relative_to(folder) for path in Path(folder).rglob("*") if path.is_file())
-    return {
-        path.as_posix(): str(folder / path)
-        for path in paths
-        if not any(part.startswith(".") or part.lower() in _SYSTEM_FILES for part in path.parts)
-    }
+    names = {x.as_posix() for x in paths if not any(map(_HIDDEN.fullmatch, x.parts))}
+    if assets := sorted(x for x in names if MEDIA.fullmatch(x) or x.endswith((".css", ".js"))):
+        message = f"{folder}: pictures, styles and scripts are left out ({len(assets):,}, such as"
+        warnings.warn(f"{message} {assets[0]})", InputWarning, stacklevel=3)
+    return {name: str(Path(folder, name)) for name in names.difference(assets)}
 
 
 def _by_stem(names: set[str]) -> defaultdict[str, list[str]]:

@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from ...formats import Record
+from ...formats.documents.text import DocumentText
 from ...formats.record import split_words
+from ...formats.tables import character_links
 from ...links import WordAlignment
 from ...tokenization import Tokenizer
 from ...tokenization.sentences import has_sentence_a_line, starts_in_text
@@ -20,18 +22,23 @@ class Document(NamedTuple):
     tokens: TokenizedText
     starts: list[int]
     by_line: bool
+    file: DocumentText
 
     @classmethod
-    def of(cls, text: str, lang: str | None, tokenizer: Tokenizer, lines: bool | None) -> Self:
-        """`lines` says whether each line is a sentence. If None, the text's shape decides."""
+    def of(
+        cls, file: DocumentText, lang: str | None, tokenizer: Tokenizer, lines: bool | None
+    ) -> Self:
+        """`lines` says whether each line is a sentence. If None, a plain text's shape decides."""
+        text = file.text
         offsets: list[Offsets] = []
         place = 0
         for line in text.split("\n"):  # tokenizers refuse a text the size of a book
             offsets += [(place + start, place + end) for start, end in tokenizer.offsets(line)]
             place += len(line) + 1
-        lines = has_sentence_a_line(text, tokenizer.lang) if lines is None else lines
+        if lines is None:
+            lines = file.plain and has_sentence_a_line(text, tokenizer.lang)
         starts = starts_in_text(text, offsets, tokenizer.lang, lines=lines)
-        return cls(TokenizedText(text, offsets, lang), starts, lines)
+        return cls(TokenizedText(text, offsets, lang), starts, lines, file)
 
 
 def pair_records(
@@ -43,13 +50,16 @@ def pair_records(
     for number, group in enumerate(groups, 1):
         fields: dict[str, Any] = {}
         extra: dict[str, Any] = {"document": name} if name else {}
-        sides = zip(("source", "target"), (source.tokens, target.tokens), *group[:2], strict=True)
-        for side, document, sentences, run in sides:
+        sides = zip(("source", "target"), (source, target), *group[:2], strict=True)
+        for side, (document, _, _, file), sentences, run in sides:
             start, end = document.offsets_of(run) if run else (None, None)
             fields[side] = tuple(document.words[run.start : run.stop])
             fields[f"{side}_text"] = document.text_of(run)
             fields[f"{side}_lang"] = document.lang
             extra |= {f"{side}_start": start, f"{side}_end": end}
+            if file.cues:
+                times = file.times(*document.offsets_of(run)) if run else (None, None)
+                extra |= {f"{side}_start_time": times[0], f"{side}_end_time": times[1]}
             extra[f"{side}_sentences"] = list(sentences)
         rows, columns = group.tokens
         found = triples[bisect_left(triples, (rows.start,)) : bisect_left(triples, (rows.stop,))]
@@ -71,13 +81,9 @@ def without_tokens(record: Record, *, keep_empty: bool) -> Record:
             (record.target, record.target_text),
         )
     )
-    links = (
-        "{}:{}-{}:{}".format(*source.offsets[i], *target.offsets[j])
-        for i, j, _ in record.alignment.triples
-    )
     extra: dict[str, Any] = {"score": round(record.alignment.score, 4)}
     extra |= {name: x for name, x in record.extra.items() if not isinstance(x, list)}
-    extra["word_links"] = " ".join(links) or None
+    extra["word_links"] = character_links.render(source, target, record.alignment) or None
     return replace(
         record,
         source=split_words(source.text),

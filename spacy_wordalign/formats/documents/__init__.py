@@ -1,0 +1,1 @@
+"""Documents as their authors saved them, each read as plain paragraphs."""
