@@ -86,6 +86,7 @@ def test_every_registered_name_resolves():
     for point in points:
         assert spacy.registry.get(point.group.removeprefix("spacy_"), point.name) is point.load()
     first = "BinaryAlign Corpus Encoder Instant OnePass Scorer SemiCRF Tokenizer"
+    first += " Augmenter BatchByLength DevSets Guidance Mixture"
     names = [*(f"{name}.v1" for name in first.split()), "BinaryAlign.v2"]
     assert {point.name for point in points} == {f"spacy-wordalign.{name}" for name in names}
 
