@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,7 +52,6 @@ def markup(
 
     An XLIFF, TMX or PO file is written again with nothing else changed. Other pairs become JSONL.
     """
-    from ..formats.localisation.editable import REASONS
     from ..tasks.markup.units import transfer_units
 
     pairs = inputs.pairs(file, target_file)
@@ -60,13 +59,10 @@ def markup(
     format, editable = _editable(pairs)
     output_format(output, None, format, (format,))
     output_format(report or "-", None, "jsonl", ("jsonl",))
-    counts = Counter(unit.state for unit in editable.units) if editable else Counter()
-    for unit in editable.units if editable else ():
-        if unit.state in REASONS:
-            note(f"Left alone: {unit.place}: {REASONS[unit.state]}")
+    counts: Counter[str] = Counter()
     outcomes = transfer_units(
         aligner.settings().load,
-        [unit for unit in editable.units if unit.state == "plain"] if editable else _units(pairs),
+        _plain(editable.units if editable else _units(pairs), counts),
         source_lang=pairs.source_lang,
         target_lang=pairs.target_lang,
         native_codes=format in ("xliff", "tmx") or None,
@@ -124,15 +120,30 @@ def _editable(pairs: PairInput) -> tuple[str, "EditableFile | None"]:
     return "jsonl", None
 
 
+def _plain(units: Iterable["Unit"], counts: Counter[str]) -> Iterator["Unit"]:
+    """The units to be given tags. The others are counted."""
+    from ..formats.localisation.editable import REASONS
+
+    for unit in units:
+        counts[unit.state] += 1
+        if unit.state in REASONS:
+            note(f"Left alone: {unit.place}: {REASONS[unit.state]}")
+        elif unit.state == "plain":
+            yield unit
+
+
 def _units(pairs: PairInput) -> Iterator["Unit"]:
     from ..formats.localisation.editable import Unit
+    from ..formats.localisation.messages import state_of
 
     skipped = Skipped()
     for record in skipped.watch(pairs.read()):
         source = record.source_text or " ".join(record.source)
         target = record.target_text or " ".join(record.target)
         langs = record.source_lang, record.target_lang
-        yield Unit(record.extra.get("id"), record.place, source, target, *langs)
+        if state := state_of(source, target) if record.keyed else "plain":
+            id = record.extra.get("id")
+            yield Unit(id, record.place, source, target, *langs, state, is_message=record.keyed)
     skipped.report()
 
 

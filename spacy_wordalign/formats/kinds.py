@@ -1,6 +1,7 @@
 """Recognise files that must never be read as lines of text."""
 
 import re
+from typing import NoReturn
 
 from ..errors import InputError
 from .source import Source
@@ -22,6 +23,8 @@ _SUBTITLES = re.compile(
     re.M,
 )
 _XML = re.compile(r"\s*(?:<\?xml\b|<!DOCTYPE\b|<(?:html|tmx|xliff|srcset|refset|tstset)\b)", re.I)
+_KEYED = {".yaml": "yaml", ".yml": "yaml", ".properties": "properties", ".arb": "json"}
+_INDENTED_JSON = re.compile(r'\s*\{[ \t]*[\r\n]\s*"[^\r\n]*"\s*:')
 _SGML_SEGMENT = re.compile(r"^\s*<seg id=.*</seg>\s*$", re.M)
 
 
@@ -30,6 +33,8 @@ def refuse_other_kinds(source: Source) -> None:
     refuse_binary(source)
     lines = source.head_lines()
     top = "\n".join(lines[:12])
+    if keyed_format(source):
+        refuse_keyed(source)
     if _SUBTITLES.search(top):
         raise InputError(
             f"{source.name} holds subtitles, whose numbers and time stamps are not text to align; "
@@ -41,6 +46,18 @@ def refuse_other_kinds(source: Source) -> None:
             f"{source.name} is XML or HTML, not lines of text; {_EXPORT}, or pair the sentences "
             "of two web pages with `wordalign sentences`"
         )
+
+
+def keyed_format(source: Source) -> str | None:
+    """Which kind of file of strings by key this is, if it can be no other kind."""
+    return _KEYED.get(source.suffix) or ("json" if _INDENTED_JSON.match(source.head_text) else None)
+
+
+def refuse_keyed(source: Source) -> NoReturn:
+    raise InputError(
+        f"{source.name} holds one language's strings by key, not pairs or lines of text; give it "
+        "with another language's file, as in `wordalign convert en.json --target de.json`"
+    )
 
 
 def refuse_binary(source: Source) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError, InputWarning
 from .gold import fit_links
 from .guessing import guess_format
-from .kinds import refuse_binary
+from .kinds import keyed_format, refuse_binary
 from .lines import alibi, parallel
 from .pairing import in_step
 from .record import Record
@@ -90,7 +90,13 @@ class PairInput:
                 return
             self._warn_of_unused((), "two parallel files")
             with open_source(self.target_path, self.encodings[1]) as target:
-                yield from parallel.read(source, target, format)
+                if formats := _keyed_formats(source, target, format):
+                    from .localisation import keyed
+
+                    langs = self.source_lang, self.target_lang
+                    yield from keyed.read((source, target), formats, langs)
+                else:
+                    yield from parallel.read(source, target, format)
 
     def format_of(self, source: Source) -> str:
         """The format that was named, or else the one that `source` shows."""
@@ -189,6 +195,16 @@ def read_records(
         expect=expect,
     )
     yield from pairs.read(keep_headings=keep_headings)
+
+
+def _keyed_formats(source: Source, target: Source, format: str | None) -> tuple[str, str] | None:
+    """A file that does not show its kind, such as a pipe, has the other's."""
+    if format:
+        name = {"jsonl": "json", "yaml": "yaml", "properties": "properties"}.get(format)
+        return (name, name) if name else None
+    first, second = ("json" if x.suffix == ".json" else keyed_format(x) for x in (source, target))
+    either = first or second
+    return (either, second or either) if either else None
 
 
 def _with_links(pairs: Iterable[tuple[Record, Record]]) -> Iterator[Record]:

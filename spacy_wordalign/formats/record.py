@@ -42,6 +42,7 @@ class Record:
     raw: the format holds untokenised text, so the languages that it declares choose the tokenizers.
     codes: the inline codes that were taken out of the source's and the target's text.
     entry: the rest of the PO entry.
+    keyed: the texts are a program's strings, from two files that were paired by key.
     number: the pair's number in a file that numbers its lines, by which files are matched.
     scored: the file gave the pair's score.
     marked: `extra["checked"]` is the editor's mark on these links, not a field of the user's.
@@ -73,6 +74,7 @@ class Record:
     entry: GettextEntry | None = None
     marked: bool = False
     text_place: str = ""
+    keyed: bool = False
 
     @classmethod
     def from_text(cls, source: str, target: str, **fields: Any) -> "Record":

@@ -196,3 +196,11 @@ def test_a_copied_code_declares_its_namespaces(markup):
     target = ElementTree.fromstring(written).find(".//target")
     assert target.find("g/x").attrib == {"id": "2", "{urn:é}n": "o"}
     assert written.count('<x id="3"/>') == 2
+
+
+def test_keyed_files_hold_messages_too(markup, run):
+    markup("a.po", entry("a", "b"))  # sets the links
+    Path("en.json").write_text('{"k": "<b>a</b> b", "l": "<i>c</i>", "m": "d"}')
+    Path("de.json").write_text('{"m": "d", "l": "<i>c</i>", "k": "b&nbsp;a"}')
+    row = json.loads(run("markup en.json de.json").stdout)
+    assert (row["id"], row["markup"]) == ("k", "b&nbsp;<b>a</b>")

@@ -1,1 +1,1 @@
-"""The files of translation tools: XLIFF and gettext catalogues."""
+"""The files of translation tools: XLIFF, gettext catalogues and strings by key."""
