@@ -1,6 +1,6 @@
 """Whether `markup` keeps real gettext catalogues valid, with `msgfmt -c` as the judge.
 
-Each catalogue that `msgfmt -c` accepts is tried in two ways. In the first, the translators' tags
+Each catalogue is tried in two ways. In the first, the translators' tags
 are taken out of their translations. In the second, each message with no tags is given some: `<b>`
 around a word and `<br/>` before or after another. The links are random, so that tags go anywhere.
 """
@@ -11,6 +11,8 @@ import re
 import subprocess
 import tempfile
 from collections import Counter
+from copy import copy
+from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -56,20 +58,35 @@ def plant(entry):
 
 
 def rejected(path):
-    """The lines at which `msgfmt -c` finds an error."""
+    """The numbers of the entries in which `msgfmt -c` finds an error."""
     run = subprocess.run(["msgfmt", "-c", "-o-", path], capture_output=True, env={"LC_ALL": "C"})
-    return set(map(int, re.findall(rb"(?m)^.*?:(\d+):(?! warning)", run.stderr)))
+    lines = Path(path).read_bytes().split(b"\n")
+    faults = map(int, re.findall(rb"(?m)^[^:]*:(\d+):(?!\d*:? warning)", run.stderr))
+    return {sum(line.startswith(b"msgid ") for line in lines[:k]) for k in faults}
 
 
 def entries(path):
     return [e.msgstr_plural or {0: e.msgstr} for e in polib.pofile(path)]
 
 
-def measure(path, change, limit, scratch):
-    catalogue = polib.pofile(path, wrapwidth=0)
-    translated = catalogue.translated_entries()
+def load(path):
+    """A compiled catalogue has lost its flags, and is taken to be a C program's."""
+    if path.suffix == ".po":
+        return polib.pofile(path, wrapwidth=0)
+    text = subprocess.check_output(["msgunfmt", path])
+    text = subprocess.check_output(["msgconv", "--to-code=UTF-8"], input=text)
+    catalogue = polib.pofile(text.decode(), wrapwidth=0)
+    for entry in catalogue:
+        entry.flags = ["c-format"] * ("%" in entry.msgid)
+    return catalogue
+
+
+def measure(original, change, limit, scratch):
+    translated = original.translated_entries()
     DICE.shuffle(translated)
-    catalogue[:] = [entry for entry in translated if change(entry)][:limit]
+    catalogue = polib.POFile(wrapwidth=0, encoding=original.encoding)
+    catalogue.metadata = original.metadata
+    catalogue.extend(islice(filter(change, map(copy, translated)), limit))
     before, after = str(scratch / "in.po"), scratch / "out.po"
     catalogue.save(before)
     with open_source(before) as source:
@@ -94,19 +111,22 @@ def measure(path, change, limit, scratch):
 
 def main():
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("folder", type=Path, help="every .po file under it is tried")
-    options.add_argument("--limit", type=int, default=100, help="messages of each catalogue")
+    options.add_argument("files", nargs="+", type=Path, help=".po or .mo files")
+    options.add_argument("--limit", type=int, default=50, help="messages of each catalogue")
     args = options.parse_args()
-    paths = [str(path) for path in sorted(args.folder.rglob("*.po")) if not rejected(path)]
+    changes = {"The translators'": take_out, "Planted": plant}
+    totals = {name: Counter() for name in changes}
+    with tempfile.TemporaryDirectory() as scratch:
+        for catalogue in map(load, args.files):
+            for name, change in changes.items():
+                totals[name] += measure(catalogue, change, args.limit, Path(scratch))
     print(
         "| Tags | Catalogues | Translations | Given tags | Rejected before | Rejected after "
         "| Newly rejected | Texts changed |"
     )
     print("| --- " * 8 + "|")
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, change in {"The translators'": take_out, "Planted": plant}.items():
-            total = sum((measure(x, change, args.limit, Path(scratch)) for x in paths), Counter())
-            print(f"| {name} | {' | '.join(f'{total[k]:,}' for k in range(7))} |")
+    for name, total in totals.items():
+        print(f"| {name} | {' | '.join(f'{total[k]:,}' for k in range(7))} |")
 
 
 if __name__ == "__main__":

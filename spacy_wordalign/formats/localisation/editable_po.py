@@ -14,7 +14,7 @@ from .messages import state_of
 from .po_strings import spelling
 from .spelling import Insertion
 
-_MSGSTR = re.compile(rb'\s*msgstr\S*\s+(".*"(?:\s*\n\s*".*")*)')
+_MSGSTR = re.compile(rb'[^"]*(".*"(?:\s*\n\s*".*")*)')
 _CONTROL = re.compile("[\x00-\x1f]")
 
 
