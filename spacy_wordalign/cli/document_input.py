@@ -9,7 +9,9 @@ from ..formats import Record
 from ..formats.documents.reading import read_document
 from ..formats.documents.text import DocumentText
 from ..formats.guard import guard_outputs
-from ..formats.source import encodings_for
+from ..formats.kinds import KEYED_SUFFIXES
+from ..formats.reading import PairInput
+from ..formats.source import encodings_for, suffix_of
 from .options import AlignerOptions
 from .reporting import note
 
@@ -40,9 +42,23 @@ class DocumentInput(NamedTuple):
 
         files = pair_files(self.source, self.target)
         guard_outputs([output], [*(path for pair in files for path in pair[:2]), *aligner.paths])
-        encodings = encodings_for(self.encoding, 2)
-        texts = {pair: list(map(_read, pair[:2], encodings)) for pair in files}
+        texts = dict(item for pair in files for item in self._texts(pair))
         return self._aligned(texts, aligner.settings().load(), quiet)
+
+    def _texts(self, pair: "FilePair") -> "Iterator[tuple[FilePair, list[DocumentText]]]":
+        """In two files of strings by key, each key is a document."""
+        source, target, name = pair
+        if not (source and target and suffix_of(source) in KEYED_SUFFIXES):
+            yield pair, list(map(_read, pair[:2], encodings_for(self.encoding, 2)))
+            return
+        for record in PairInput(source, target_path=target, encoding=self.encoding).read():
+            left, right = (
+                DocumentText.of([x or ""]) for x in (record.source_text, record.target_text)
+            )
+            key = f"{name}: " * bool(name) + record.extra["id"]
+            paths = source if left.text else None, target if right.text else None
+            if any(paths):
+                yield type(pair)(*paths, key), [left, right]
 
     def _aligned(
         self, texts: "dict[FilePair, list[DocumentText]]", component: "WordAligner", quiet: bool

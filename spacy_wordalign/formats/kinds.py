@@ -24,6 +24,7 @@ _SUBTITLES = re.compile(
 )
 _XML = re.compile(r"\s*(?:<\?xml\b|<!DOCTYPE\b|<(?:html|tmx|xliff|srcset|refset|tstset)\b)", re.I)
 _KEYED = {".yaml": "yaml", ".yml": "yaml", ".properties": "properties", ".arb": "json"}
+KEYED_SUFFIXES = (".json", *_KEYED)
 _INDENTED_JSON = re.compile(r'\s*\{[ \t]*[\r\n]\s*"[^\r\n]*"\s*:')
 _SGML_SEGMENT = re.compile(r"^\s*<seg id=.*</seg>\s*$", re.M)
 

@@ -223,3 +223,11 @@ def test_two_drafts_of_a_document():
     assert [x["target_text"] for x in edits if x["op"] != "keep"] == ["very"]
     assert "1 added, 2 revised, 1 deleted, 1 unchanged, 1 moved" in result.stderr
     assert "takes two files" in other("edits a.txt --documents", 1).stderr
+
+
+def test_each_key_of_keyed_files_is_a_document():
+    (first, premier), (second, deuxieme) = PAIRS[0], PAIRS[5]
+    write({"en.yml": f"a: {first}\nb: {second}\nc: Why?", "fr.yml": f"b: {deuxieme}\na: {premier}"})
+    run("en.yml fr.yml -o out.jsonl")
+    found = [(x.extra["document"], x.target_text) for x in read_records("out.jsonl")]
+    assert found == [("a", premier), ("b", deuxieme), ("c", "")]
