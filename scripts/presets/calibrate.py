@@ -31,7 +31,7 @@ Batches = list[tuple[str, Tensor, Tensor]]
 
 
 class Setting(NamedTuple):
-    """Each logit becomes scale * (logit - cut), and the model's `lift` is then applied."""
+    """Each logit becomes scale * (logit - cut), and `lift` is the model's `cautious_lift`."""
 
     scale: float
     cut: float
@@ -66,7 +66,7 @@ def measure(batches: Batches, setting: Setting) -> tuple[dict[str, float], dict[
     hits, totals, links = Counter[str](), Counter[str](), Counter[str]()
     gaps: dict[str, Tensor] = defaultdict(lambda: torch.zeros(BINS + 1))
     for name, logits, gold in batches:
-        logits = lift_best_links(setting.scale * (logits - setting.cut), gold >= 0, setting.lift)
+        logits = lift_best_links(setting.scale * (logits - setting.cut), gold >= 0, 0, setting.lift)
         scores, found = logits[logits > 0].sigmoid(), gold[logits > 0]
         hits[name] += int((found == SURE).sum() + (found > 0).sum())
         totals[name] += len(found) + int((gold == SURE).sum())
@@ -84,7 +84,7 @@ def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
     """In turn: the cut and lift with the lowest mean AER, and the best calibrated scale."""
     best = Setting(0.8, 0.0, 0.0)
     for _ in range(2):
-        options = [Setting(best.scale, k / 4, lift) for k in range(-6, 7) for lift in lifts]
+        options = [Setting(best.scale, k / 4, lift) for k in range(-4, 7) for lift in lifts]
         best = min(options, key=lambda x: mean(measure(batches, x)[0].values()))
         options = [Setting(k / 10, best.cut, best.lift * k / 10 / best.scale) for k in range(4, 15)]
         best = min(options, key=lambda x: max(measure(batches, x)[1].values()))
@@ -107,11 +107,11 @@ def main(pipeline: Path, dev: Path, output: Path, without: str = "", device: str
     aligner: Any = nlp.get_pipe("word_aligner")
     model, shim = aligner.module, shim_of(aligner.model)
     batches = pad(predict(model, dev, without))
-    best = choose(batches, (0, 1.5, 2.5, 3.5))
+    best = choose(batches, (0, 3, 4, 5, 6))
     for title, values in zip(("AER", "calibration error"), measure(batches, best), strict=True):
         print(f"Dev {title}: {', '.join(f'{suite} {x:.3f}' for suite, x in values.items())}")
     rescale(getattr(model, "head", model).logit, best.scale, -best.scale * best.cut)
-    shim.adopt(model, shim.blueprint.overridden({"lift": round(best.lift, 2)}))
+    shim.adopt(model, shim.blueprint.overridden({"cautious_lift": round(best.lift, 2)}))
     aligner.save_preset(output)
     print(f"{output}: {best}, {output.stat().st_size / 1e6:.2f} MB")
 

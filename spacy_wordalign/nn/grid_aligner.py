@@ -13,13 +13,15 @@ from .encoder.model import Encoder
 from .onepass.features import OUTSIDE
 from .pairs import Decision, Linked, Pair
 
+_SURE_WORDS = 5
+
 
 class GridAligner(Aligner):
     """Works on whole padded batches, so that a pair costs no tensor operation of its own."""
 
-    def __init__(self, encoder: Encoder, possible: str, lift: float) -> None:
+    def __init__(self, encoder: Encoder, possible: str, lift: float, cautious_lift: float) -> None:
         super().__init__(encoder)
-        self.lift = lift
+        self.lift, self.cautious_lift = lift, cautious_lift
         self.possible = check_choice("possible", possible, POSSIBLE_MODES)
 
     def forward(self, pairs: Sequence[Pair]) -> Iterator[tuple[list[int], Tensor]]:
@@ -69,26 +71,31 @@ class GridAligner(Aligner):
         """Every batch is queued before the first is fetched, so that a GPU never waits."""
         batches = []
         for indices, logits in self(pairs):
-            if self.lift:
+            if self.lift or self.cautious_lift:
                 real = real_cells([pairs[index].shape for index in indices])
-                logits = lift_best_links(logits, to_device(real, logits.device), self.lift)
+                mask = to_device(real, logits.device)
+                logits = lift_best_links(logits, mask, self.lift, self.cautious_lift)
             batches.append((indices, logits))
         return batches
 
 
-def lift_best_links(logits: Tensor, real: Tensor, lift: float) -> Tensor:
+def lift_best_links(logits: Tensor, real: Tensor, lift: float, cautious: float = 0) -> Tensor:
     """Raise each word's best links in a pair about which the model hesitates throughout.
 
     In an unfamiliar language the best candidates are mostly right, but their probabilities are
     middling. Hesitation is the mean of 4p(1 - p) over the words' best probabilities, so it is near
     0 both for a clear translation and for unrelated texts. `real` masks the [B, n, m] logits.
+
+    `lift` multiplies the hesitation, and `cautious` its square, which one wrong word in a good
+    translation hardly raises. The latter counts a few sure words more, as short pairs show little.
     """
     logits = logits.masked_fill(~real, OUTSIDE)
     by_row, by_column = logits.amax(2, keepdim=True), logits.amax(1, keepdim=True)
     best = torch.cat([by_row.flatten(1), by_column.flatten(1)], 1)
-    hesitation = 4 * (best.sigmoid() * (-best).sigmoid()).sum(1) / (best > OUTSIDE).sum(1)
+    doubt, words = 4 * (best.sigmoid() * (-best).sigmoid()).sum(1), (best > OUTSIDE).sum(1)
+    amount = lift * doubt / words + cautious * (doubt / (words + _SURE_WORDS)) ** 2
     nearness = (logits - torch.minimum(by_row, by_column)).clamp(min=-30).exp()
-    return logits + lift * hesitation[:, None, None] * nearness
+    return logits + amount[:, None, None] * nearness
 
 
 def real_cells(shapes: Sequence[tuple[int, int]]) -> NDArray:

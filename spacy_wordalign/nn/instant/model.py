@@ -40,7 +40,7 @@ class Instant(GridAligner):
     channels: the width of the network over the grid.
     blocks: the depth of that network.
     dropout: the dropout on piece vectors.
-    possible, lift: as for `OnePass.v1`.
+    possible, lift, cautious_lift: as for `OnePass.v1`.
     """
 
     def __init__(
@@ -53,8 +53,9 @@ class Instant(GridAligner):
         dropout: float = 0.1,
         possible: str = "mask",
         lift: float = 0.0,
+        cautious_lift: float = 0.0,
     ) -> None:
-        super().__init__(encoder, possible, lift)
+        super().__init__(encoder, possible, lift, cautious_lift)
         encoder.stack().requires_grad_(False)
         table = encoder.transformer.get_input_embeddings()
         self.width = width

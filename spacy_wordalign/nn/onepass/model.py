@@ -25,6 +25,7 @@ class OnePass(GridAligner):
     cross_encode: encode the two sides as one input, where they fit the window.
     both_ways: at inference, average the head's logits for the pair and for the swapped pair.
     lift: how much to raise each word's best link in a pair about which the model hesitates.
+    cautious_lift: the same, but much less for a short pair or a little hesitation.
     """
 
     def __init__(
@@ -39,8 +40,9 @@ class OnePass(GridAligner):
         cross_encode: bool = False,
         both_ways: bool = False,
         lift: float = 0.0,
+        cautious_lift: float = 0.0,
     ) -> None:
-        super().__init__(encoder, possible, lift)
+        super().__init__(encoder, possible, lift, cautious_lift)
         self.taps = choose_taps(taps, encoder.layers)
         self.cross_encode, self.both_ways = cross_encode, both_ways
         self.head = GridHead(
