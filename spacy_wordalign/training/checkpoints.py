@@ -90,8 +90,8 @@ class Checkpoints:
         for key, node, name in _thinc_weights(self.nlp):
             self.optimizer.nr_update[node.id, name] = int(state.get(f"updates/{key}", 0))
             for kind in (kind for kind in _MOMENTS if f"{kind}/{key}" in state):
-                moment = node.ops.asarray(state[f"{kind}/{key}"].numpy().copy())
-                getattr(self.optimizer, kind)[node.id, name] = moment
+                moment: Any = state[f"{kind}/{key}"].numpy().copy()
+                getattr(self.optimizer, kind)[node.id, name] = node.ops.asarray(moment)
         torch.set_rng_state(state.get("random", torch.get_rng_state()))
 
     def clear(self) -> None:

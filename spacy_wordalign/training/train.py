@@ -48,7 +48,7 @@ def train(
     if test is not None:
         sets["test"] = create_corpus(test)
     gold = {name: _gold(nlp, read) for name, read in sets.items()}
-    words = {name: [links.words for links in alignments] for name, alignments in gold.items()}
+    words = {name: [x.words for x in alignments if x.words] for name, alignments in gold.items()}
     if empty := [name for name in sets if not gold[name]]:
         raise InputError(f"The {empty[0]} set has no pairs.")
     _check_script(nlp, words["train"])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import mode
+from typing import Any
 
 from ..lines.pharaoh import looks_like_links
 from ..record import excerpt
@@ -100,7 +101,7 @@ def data_layout(rows: Rows, columns: Sequence[str] = ()) -> Layout:
     if columns:
         if not all(column.isdecimal() for column in columns):
             raise ValueError(f"no header row names the columns {', '.join(columns)}")
-        indices = dict(zip(_ROLES, (int(column) - 1 for column in columns), strict=False))
+        indices: dict[str, Any] = dict(zip(_ROLES, (int(x) - 1 for x in columns), strict=False))
         return Layout(**indices, width=max(map(len, rows), default=2), names=())
     if any(len(row) >= 8 and row[2].strip() == row[4].strip() == "N/A" for row in rows):
         return MULTIMWA
