@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .tasks.lexicon.counts import Lexicon
     from .tasks.markup import transfer_markup, transfer_markup_batch
     from .tasks.one_call import align, to_json
-    from .tasks.projection.docs import project_offsets, project_spans, project_tokens
+    from .tasks.projection.docs import project_offsets, project_spans, project_tokens, project_tree
     from .tasks.render import render
     from .tasks.sentences import SentencePair, sentence_pairs
     from .tokenization.pipeline import blank
@@ -46,6 +46,7 @@ __all__ = [
     "project_offsets",
     "project_spans",
     "project_tokens",
+    "project_tree",
     "read_records",
     "render",
     "sentence_pairs",
@@ -76,6 +77,7 @@ _MODULES = {
     "project_offsets": "tasks.projection.docs",
     "project_spans": "tasks.projection.docs",
     "project_tokens": "tasks.projection.docs",
+    "project_tree": "tasks.projection.docs",
     "read_records": "formats",
     "render": "tasks.render",
     "sentence_pairs": "tasks.sentences",

@@ -36,9 +36,9 @@ def examples(paragraphs: list[Paragraph]) -> Iterator[Example]:
                         yield candidates.features(), candidates.runs.index(run)
 
 
-def fit(data: list[Example]) -> Features:
-    """Maximise the softmax likelihood of the right runs by damped Newton steps."""
-    weights = numpy.zeros(len(Features._fields))
+def fit(data: list[Example]) -> list[float]:
+    """Maximise the softmax likelihood of the right rows by damped Newton steps."""
+    weights = numpy.zeros(data[0][0].shape[1])
     for _ in range(STEPS):
         gradient, hessian = L2 * weights, L2 * numpy.eye(len(weights))
         for features, right in data:
@@ -50,14 +50,14 @@ def fit(data: list[Example]) -> Features:
             hessian += (features.T * shares) @ features - numpy.outer(mean, mean)
         step = numpy.linalg.solve(hessian, gradient)
         weights -= step / max(1, 1.5 * abs(step).max())
-    return Features(*weights.round(1).tolist())
+    return weights.round(1).tolist()
 
 
 def main() -> None:
     args = parser(__doc__, "paragraphs").parse_args()
     nlp = pipeline(args.preset, args.cache)
     parts = (aligned(nlp, lang, "dev", args.limit) for lang in ("zh", "th"))
-    print("WEIGHTS =", fit([example for part in parts for example in examples(part)]))
+    print("WEIGHTS =", Features(*fit([example for part in parts for example in examples(part)])))
 
 
 if __name__ == "__main__":

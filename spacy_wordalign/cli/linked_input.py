@@ -1,6 +1,7 @@
 """What `project`, `lexicon` and `show` share: their positional files, and links on demand."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from ..errors import InputError
@@ -23,12 +24,19 @@ def target_and_output(
     return target, output
 
 
-def with_links(records: Iterable[Record], settings: AlignerSettings) -> Iterator[Record]:
-    """Use the input's own links if it has any, unless an aligner was asked for."""
+def with_links(
+    records: Iterable[Record], settings: AlignerSettings, threshold: float | None = None
+) -> Iterator[Record]:
+    """Use the input's own links if it has any, unless an aligner was asked for.
+
+    `threshold` replaces the aligner's, and does not ask for one.
+    """
     records = iter(records)
     asked = (
         settings.preset or settings.pipeline or settings.overrides or settings.threshold is not None
     )
+    if threshold is not None:
+        settings = replace(settings, threshold=threshold)
     for record in records:
         if record.links_only and record.alignment:
             raise InputError(f"{record.place}: these are links; give the pairs, and --links FILE")

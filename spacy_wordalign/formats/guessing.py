@@ -13,7 +13,7 @@ from .tables.delimiters import has_header
 
 _XML_ROOT = re.compile(r"(?s)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+<(?:!DOCTYPE\s+)?(?:\w+:)?(\w+)")
 _PO_ENTRY = re.compile(r'(?m)^msgid\s+"')
-_ENTITY_TAG = re.compile(r"O|[BI][-_][^\W\d].*|[ESLU]-[A-Z_]{3,}")
+_ENTITY_TAG = re.compile(r"O|[BI][-_][^\W\d].*|[MESLU]-[A-Z_]{3,}")
 _POS_TAG = re.compile(
     "ADJ|ADP|ADV|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|VERB"  # universal
     "|CC|CD|DT|IN|JJ[RS]?|MD|NNP?S?|PRP|RB|TO|VB[DGNPZ]?"  # Penn Treebank

@@ -68,7 +68,7 @@ FORMATS = (
     Format("po", ("po", "pot"), "localisation.po:read", options=_LANGUAGES, aliases=("gettext",)),
     Format("yaml", ("yaml", "yml"), "kinds:refuse_keyed"),
     Format("properties", ("properties",), "kinds:refuse_keyed"),
-    Format("conll", ("conll", "conll02", "conll03", "iob", "iob2", "bio"), _ONE_SIDE),
+    Format("conll", ("conll", "conll02", "conll03", "iob", "iob2", "bio", "bmes"), _ONE_SIDE),
     Format("conllu", ("conllu", "conllup", "conllx"), _ONE_SIDE, aliases=("conll-u",)),
     Format("alibi", (), "lines.alibi:read"),
     Format(

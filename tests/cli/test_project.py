@@ -271,7 +271,7 @@ def test_squad(run, indent):
         ("a.json", [squad("Ada", question("a", "?", "Ada", 0))], "", "as .json or .jsonl"),
         ("a.csv", "word,tag\na,B-X\n", "", "not a labelled dataset"),
         ("a.conll", "a B-X\n", "--one-to-one", "--attr pos"),
-        ("a.conll", "a B-X\n", "--attr dep", "pos, tag, morph"),
+        ("a.conll", "a B-X\n", "--attr lemma", "pos, tag, morph, dep"),
         ("a.conll", "a B-X\n", "--report l.txt", "already an input"),
     ],
 )

@@ -16,13 +16,19 @@ UNIVERSAL_POS = frozenset(
     | {"PROPN", "PUNCT", "SCONJ", "SPACE", "SYM", "VERB", "X"}
 )
 _CONLLU_WIDTH = 10
-_CONLLU_ATTRIBUTES = {"UPOS": "pos", "XPOS": "tag", "FEATS": "morph"}
+_CONLLU_ATTRIBUTES = {
+    "UPOS": "pos",
+    "XPOS": "tag",
+    "FEATS": "morph",
+    "HEAD": "head",
+    "DEPREL": "dep",
+}
 _CHUNK = re.compile(r"O|.[-_](NP|VP|PP|ADJP|ADVP|SBAR|PRT|CONJP|INTJ|LST|UCP|NC|VC|PC)")
 _MOSTLY = 0.9
 
 
 class Layout(NamedTuple):
-    """Column numbers, from 0. `attributes` has those of "pos", "tag" and "morph"."""
+    """Column numbers, from 0. `attributes` has those of "pos", "tag", "morph", "head" and "dep"."""
 
     width: int
     numbered: bool
@@ -47,7 +53,7 @@ def find_layout(sentences: Sequence[Sequence[Row]], names: Sequence[str] = ()) -
     numbered = width > 1 + (1 in labels) and _is_numbered(sentences, width)
     word = int(numbered)
     if numbered and width >= _CONLLU_WIDTH:
-        attributes = {"pos": 3, "tag": 4, "morph": 5}
+        attributes = {"pos": 3, "tag": 4, "morph": 5, "head": 6, "dep": 7}
         return Layout(width, True, word, tuple(k for k in labels if k > 8), attributes, 9)
     labels = [k for k in labels if k > word]
     attributes = {}

@@ -12,7 +12,6 @@ from ..record import excerpt, split_words
 from ..source import Source
 from .layout import TOKEN_ID, Layout, find_layout
 
-SUFFIXES = (".conll", ".conllu", ".conllup", ".conll02", ".conll03", ".iob", ".iob2", ".bio")
 DOCUMENT_START = "-DOCSTART-"
 
 _SENTENCES_FOR_LAYOUT = 200
@@ -22,24 +21,37 @@ _CSV_ROW = re.compile(rf'(?:[,;]|\s")(?:{TAG.pattern})"?\s*$')
 _MISC_LABEL = re.compile(r"(?:^|\|)(?i:ner?|name)=([^|]+)")
 
 
+class Multiword(NamedTuple):
+    """A token such as "au", which stands for several words."""
+
+    words: range
+    form: str
+
+
 class Words(NamedTuple):
-    """`spaces` says whether a space follows each word, if the file has a MISC column."""
+    """`spaces` says whether a space follows each word, if the file has a MISC column.
+
+    `preamble` has the lines before the words.
+    """
 
     words: list[str]
     spaces: list[bool] | None
     place: str
+    preamble: list[str]
+    multiwords: list[Multiword]
 
 
 class Sentence(NamedTuple):
-    """`layers` has the spans of each label column. `preamble` has the lines before the words."""
+    """`Words` with their labels. `layers` has the spans of each label column."""
 
     words: list[str]
     spaces: list[bool] | None
     place: str
+    preamble: list[str]
+    multiwords: list[Multiword]
     layers: list[list[Entity]]
     scheme: str
     attributes: dict[str, list[str]]
-    preamble: list[str]
 
 
 class _Line(NamedTuple):
@@ -56,13 +68,13 @@ def looks_like_conll(source: Source) -> bool:
 
 def read_words(source: Source) -> Iterator[Words]:
     """The words of each sentence, whatever the other columns hold."""
-    for layout, rows, _ in _sentences(source):
-        yield _words(layout, rows, source)
+    for _, _, words in _sentences(source):
+        yield words
 
 
 def read(source: Source) -> Iterator[Sentence]:
-    """Read CoNLL 2002 and 2003 (IOB1, IOB2, BIOES or BILUO), GermEval's layout and CoNLL-U."""
-    for layout, rows, preamble in _sentences(source):
+    """Read CoNLL 2002 and 2003 (IOB1, IOB2, BIOES, BMES or BILUO), GermEval and CoNLL-U."""
+    for layout, rows, words in _sentences(source):
         columns = [[row.cells[k] for row in rows] for k in layout.labels]
         if layout.misc is not None and not columns:
             found = (_MISC_LABEL.search(row.cells[layout.misc]) for row in rows)
@@ -81,17 +93,37 @@ def read(source: Source) -> Iterator[Sentence]:
         }
         layers = [tag_schemes.decode(tags) for tags in columns]
         scheme = tag_schemes.scheme_of(chain(*columns))
-        yield Sentence(*_words(layout, rows, source), layers, scheme, attributes, preamble)
+        yield Sentence(*words, layers, scheme, attributes)
 
 
-def _words(layout: Layout, rows: list[_Line], source: Source) -> Words:
-    misc = layout.misc
-    spaces = None if misc is None else ["SpaceAfter=No" not in row.cells[misc] for row in rows]
-    return Words([row.cells[layout.word] for row in rows], spaces, source.place(rows[0].number))
+def _words(
+    layout: Layout, lines: list[_Line], preamble: list[str], source: Source
+) -> tuple[list[_Line], Words]:
+    """CoNLL-U's multiword tokens (1-2) and empty nodes (1.1) are not words."""
+    rows: list[_Line] = []
+    multiwords, joined = [], set()
+    for line in lines:
+        first, _, last = line.cells[0].partition("-")
+        if not layout.numbered or line.cells[0].isdigit():
+            rows.append(line)
+            end = len(rows)
+        elif last:
+            end = len(rows) + int(last) - int(first) + 1
+            multiwords.append(Multiword(range(len(rows), end), line.cells[layout.word]))
+        else:
+            continue
+        if layout.misc is not None and "SpaceAfter=No" in line.cells[layout.misc]:
+            joined.add(end - 1)
+    place = source.place((rows or lines)[0].number)
+    for words, form in multiwords:
+        if not words or words.stop > len(rows):
+            raise InputError(f"{place}: the multiword token {form!r} lacks some of its words")
+    spaces = None if layout.misc is None else [k not in joined for k in range(len(rows))]
+    return rows, Words([x.cells[layout.word] for x in rows], spaces, place, preamble, multiwords)
 
 
-def _sentences(source: Source) -> Iterator[tuple[Layout, list[_Line], list[str]]]:
-    """The layout, the rows of a sentence's words, and the comments before them."""
+def _sentences(source: Source) -> Iterator[tuple[Layout, list[_Line], Words]]:
+    """The layout, the rows of a sentence's words, and those words."""
     blocks = _blocks(source)
     head = list(islice(blocks, _SENTENCES_FOR_LAYOUT))
     layout = _layout(head)
@@ -118,11 +150,10 @@ def _sentences(source: Source) -> Iterator[tuple[Layout, list[_Line], list[str]]
                     f"{source.place(line.number)}: expected {what} and {layout.width} columns in "
                     f"all, found {excerpt(' '.join(line.cells))}"
                 )
-            # CoNLL-U's multiword tokens (1-2) and empty nodes (1.1) are not words.
-            elif not layout.numbered or line.cells[0].isdigit():
+            else:
                 rows.append(line)
         if rows:
-            yield layout, rows, preamble
+            yield layout, *_words(layout, rows, preamble, source)
             preamble = []
 
 

@@ -1,1 +1,1 @@
-"""Labelled datasets: CoNLL, CoNLL-U, three kinds of JSONL, SQuAD and `.spacy`."""
+"""Labelled datasets: CoNLL, CoNLL-U, JSON rows, Label Studio, SQuAD and `.spacy`."""

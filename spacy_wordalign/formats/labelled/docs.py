@@ -8,10 +8,11 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 
 from ...errors import InputError
+from ...tokenization.sentences import starts_in_doc
 from ...tokenization.text import TokenizedText
 from ..docbin import read_docs
 from ..source import Source
-from .text import ATTRIBUTES, ENTITIES, LabelledSpan, LabelledText, layer_name
+from .text import ATTRIBUTES, ENTITIES, ROOT, LabelledSpan, LabelledText, layer_name
 
 
 def read(source: Source) -> list[LabelledText]:
@@ -26,18 +27,25 @@ def read(source: Source) -> list[LabelledText]:
 
 def to_bytes(pairs: Iterable[tuple[LabelledText, LabelledText]]) -> bytes:
     docs, vocab = DocBin(), Vocab()
+    classes: dict[str, float] = {}
     for text, original in pairs:
         try:
             docs.add(_doc(text, original, vocab))
         except ValueError as error:
             raise InputError(f"{original.place}: {error}") from None
+        classes |= dict.fromkeys(original.classes, 0.0)
+    # spaCy takes a class that a Doc does not mention as unknown, and not as wrong.
+    docs.cats = [classes | cats for cats in docs.cats]
     return docs.to_bytes()
 
 
 def _plain(text: Doc | str, place: str) -> LabelledText:
     if isinstance(text, str):
         return LabelledText(text, place, "spacy")
-    return LabelledText(text.text, place, "spacy", TokenizedText.from_doc(text))
+    sentences = starts_in_doc(text) if text.has_annotation("SENT_START") else None
+    return LabelledText(
+        text.text, place, "spacy", TokenizedText.from_doc(text), sentences=sentences
+    )
 
 
 def _text(doc: Doc, place: str) -> LabelledText:
@@ -53,7 +61,8 @@ def _text(doc: Doc, place: str) -> LabelledText:
     text.attributes = {
         name: [str(token.morph) if name == "morph" else getattr(token, f"{name}_") for token in doc]
         for name in ATTRIBUTES
-    }
+    } | {"head": [(x.head.i + 1) * (x.head != x) if x.dep else None for x in doc]}
+    text.cats = doc.cats
     if doc._.target is not None:
         text.translation, text.links = _plain(doc._.target, place), doc._.alignment
     return text
@@ -71,13 +80,17 @@ def _doc(text: LabelledText, original: LabelledText, vocab: Vocab) -> Doc:
     }
     if unknown := set(values.get("pos", ())) - UNIVERSAL_POS.keys():
         raise ValueError(f"{min(unknown)!r} is not a universal part of speech; try --attr tag")
+    heads = text.heads() if values.get("head") else None
     doc = Doc(
         vocab,
         text.tokenized.words,
         text.tokenized.spaces,
         pos=values.get("pos"),
         tags=values.get("tag"),
+        heads=heads,
+        deps=heads and [ROOT if j == k else values["dep"][k] for k, j in enumerate(heads)],
     )
+    doc.cats = dict.fromkeys(original.classes, 1.0) | dict(original.cats)
     for token, morph in zip(doc, values.get("morph", ()), strict=False):
         if morph:
             token.morph = MorphAnalysis(vocab, morph)

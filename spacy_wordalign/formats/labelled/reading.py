@@ -1,7 +1,8 @@
 """Opening a labelled dataset, or its translations, whatever the format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from ...errors import InputError
@@ -11,13 +12,16 @@ from ..lines.parallel import read_side
 from ..record import BLANKS, excerpt
 from ..registry import canonical, format_of
 from ..source import PathName, Source, open_source
-from . import character_spans, columns, squad
+from . import columns, label_studio, squad
+from .rows import RowReader, TranslationReader
 from .text import LabelledText
-from .token_tags import WORD_KEYS, TagReader
 
 FORMATS = ("spacy", "conll", "conllu", "jsonl", "hf", "spans", "squad")
 MAX_JSON = 200_000_000
 """The most characters in a file that is one JSON value. SQuAD 2.0's training set has a fifth."""
+_TEXTS_FOR_SCHEME = 200
+
+_Rows = Callable[[dict[str, Any], str, str], LabelledText]
 
 
 def read_corpus(
@@ -26,8 +30,10 @@ def read_corpus(
     format: str | None = None,
     encoding: str | None = None,
     tag_names: Sequence[str] = (),
+    field: str | None = None,
+    translations: TranslationReader | None = None,
 ) -> Iterator[LabelledText]:
-    """Stream the texts with their labels. `tag_names` stand for the numbers in `ner_tags`."""
+    """Stream the texts with their labels. The last three arguments are those of `RowReader`."""
     format = format and canonical(format, FORMATS)
     with open_source(path, encoding) as source:
         kind = format or _guess(source)
@@ -36,21 +42,32 @@ def read_corpus(
                 f"{source.name} is not a labelled dataset: those are CoNLL, CoNLL-U, JSONL, "
                 "SQuAD's JSON and .spacy files"
             )
-        yield from _read(source, kind or "conll", TagReader(tag_names), labels=True)
+        rows = RowReader(field, tag_names, translations)
+        yield from _in_one_scheme(_read(source, kind or "conll", rows, labels=True))
 
 
 def read_translations(
-    path: PathName, encoding: str | None = None, *, are_lines: bool = False
+    path: PathName, rows: TranslationReader, encoding: str | None = None, *, are_lines: bool = False
 ) -> Iterator[LabelledText]:
     """Stream the lines of a text file, or the texts of a dataset, whose labels are not read."""
     with open_source(path, encoding) as source:
         if not are_lines and (kind := _guess(source)):
-            yield from _read(source, kind, TagReader(()), labels=False)
+            yield from _read(source, kind, rows, labels=False)
             return
         for line in read_side(source, "bitext" if are_lines else None):
             if line.error:
                 raise InputError(f"{line.place}: {line.error}")
             yield LabelledText((line.source_text or "").rstrip(BLANKS), line.place, "text")
+
+
+def _in_one_scheme(texts: Iterator[LabelledText]) -> Iterator[LabelledText]:
+    """BMES differs from BIOES only inside a span of three words, which many sentences lack."""
+    head = list(islice(texts, _TEXTS_FOR_SCHEME))
+    is_bmes = any(text.scheme == "BMES" for text in head)
+    for text in chain(head, texts):
+        if is_bmes := is_bmes or text.scheme == "BMES":
+            text.scheme = "BMES"
+        yield text
 
 
 def _guess(source: Source) -> str | None:
@@ -61,7 +78,7 @@ def _guess(source: Source) -> str | None:
     return kind if is_dataset else None
 
 
-def _read(source: Source, kind: str, tags: TagReader, *, labels: bool) -> Iterator[LabelledText]:
+def _read(source: Source, kind: str, reader: _Rows, *, labels: bool) -> Iterator[LabelledText]:
     if kind == "spacy":
         from . import docs
 
@@ -71,10 +88,11 @@ def _read(source: Source, kind: str, tags: TagReader, *, labels: bool) -> Iterat
     elif not _is_one_value(source):
         for line, place in _lines(source):
             if line.strip():
-                yield _from_row(_parse(line, place), place, kind, tags, labels)
+                yield _from_row(_parse(line, place), place, kind, reader)
     else:
         data = _parse(_whole(source), source.name)
-        rows = data.get("data", [data]) if isinstance(data, dict) else data
+        is_file = isinstance(data, dict) and "data" in data and not label_studio.is_task(data)
+        rows = data["data"] if is_file else data if isinstance(data, list) else [data]
         if not isinstance(rows, list):
             raise InputError(f'{source.name}: "data" must be a list')
         if any(isinstance(row, dict) and "paragraphs" in row for row in rows):
@@ -82,7 +100,7 @@ def _read(source: Source, kind: str, tags: TagReader, *, labels: bool) -> Iterat
             yield from squad.read(file, source.name, labels=labels)
         else:
             for number, row in enumerate(rows, 1):
-                yield _from_row(row, f"{source.name}, item {number}", kind, tags, labels)
+                yield _from_row(row, f"{source.name}, item {number}", kind, reader)
 
 
 def _is_one_value(source: Source) -> bool:
@@ -94,30 +112,13 @@ def _is_one_value(source: Source) -> bool:
     return not has_rows and bool(re.search(r'"data"\s*:\s*\[', source.head_text))
 
 
-def _from_row(row: Any, place: str, kind: str, tags: TagReader, labels: bool) -> LabelledText:
+def _from_row(row: Any, place: str, kind: str, reader: _Rows) -> LabelledText:
     try:
         if not isinstance(row, dict):
             raise ValueError(f"expected a JSON object, not {excerpt(str(row))}")
-        if "context" in row and ("question" in row or not {"text", *WORD_KEYS} & row.keys()):
-            return squad.from_row(row, place, labels=labels)
-        if kind != "spans" and _has_token_tags(row):
-            return tags(row, place, labels=labels)
-        if "text" in row:
-            return character_spans.from_row(row, place, labels=labels)
-        raise ValueError(
-            f'expected "tokens", "text" or "context" among the keys {excerpt(", ".join(row))}'
-        )
+        return reader(row, place, kind)
     except ValueError as error:
         raise InputError(f"{place}: {error}") from None
-
-
-def _has_token_tags(row: dict[str, Any]) -> bool:
-    """Prodigy's rows have `tokens` too, beside their text and its character spans."""
-    words = next((row[key] for key in WORD_KEYS if key in row), None)
-    if "text" not in row or "ner_tags" in row:
-        return words is not None
-    are_strings = isinstance(words, list) and all(isinstance(word, str) for word in words)
-    return are_strings and not {"spans", "entities"} & row.keys()
 
 
 def _lines(source: Source) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ...errors import InputError, InputWarning
-from .character_spans import check_offsets, whole_number
+from .offsets import Claim, locate, whole_number
+from .other_fields import merged
 from .text import LabelledSpan, LabelledText
 
 _GROUPS = ("answers", "plausible_answers")
@@ -24,9 +25,9 @@ class Paragraph(NamedTuple):
 def read(file: _Object, name: str, *, labels: bool) -> Iterator[LabelledText]:
     place = name
     try:
-        for a, article in enumerate(_objects(file, "data"), 1):
+        for a, article in enumerate(objects(file, "data"), 1):
             place = f"{name}, article {a}"
-            for p, data in enumerate(_objects(article, "paragraphs"), 1):
+            for p, data in enumerate(objects(article, "paragraphs"), 1):
                 place = f"{name}, article {a}, paragraph {p}"
                 yield _text(Paragraph(file, article, data), place, labels)
     except ValueError as error:
@@ -57,22 +58,23 @@ class Translator:
         file, article, data = original.fields
         found = defaultdict(list)
         for start, end, _, group, (number, answer) in text.spans:
-            found[number, group].append(
-                answer | {"text": text.text[start:end], "answer_start": start}
-            )
+            new = {"text": text.text[start:end], "answer_start": start}
+            new |= {"answer_end": end} if "answer_end" in answer else {}
+            found[number, group].append(merged(answer, new, original))
         questions = []
         for number, question in enumerate(self._questions(text, original)):
             answers = {group: found[number, group] for group in _GROUPS if group in question}
             # With no answer, it would pass for a question that cannot be answered.
             if answers.get("answers") or not question.get("answers"):
-                questions.append(question | answers)
+                questions.append(merged(question, answers, original))
         if text.format == "squad" and "title" in text.fields.article:
             article = article | {"title": text.fields.article["title"]}
-        return Paragraph(file, article, data | {"context": text.text, "qas": questions})
+        data = merged(data, {"context": text.text, "qas": questions}, original)
+        return Paragraph(file, article, data)
 
     def _questions(self, text: LabelledText, original: LabelledText) -> list[_Object]:
-        questions = _objects(original.fields.data, "qas")
-        theirs = _objects(text.fields.data, "qas") if text.format == "squad" else []
+        questions = objects(original.fields.data, "qas")
+        theirs = objects(text.fields.data, "qas") if text.format == "squad" else []
         theirs = [question for question in theirs if "question" in question]
         if not theirs:
             if questions and not self._warned:
@@ -123,20 +125,19 @@ def _text(paragraph: Paragraph, place: str, labels: bool) -> LabelledText:
         raise ValueError('"context" must be a string')
     text = LabelledText(context, place, "squad", fields=paragraph)
     text.groups = {group: {} for group in _GROUPS}
-    for number, question in enumerate(_objects(paragraph.data, "qas") if labels else ()):
+    for number, question in enumerate(objects(paragraph.data, "qas") if labels else ()):
         for group in _GROUPS:
-            for answer in _objects(question, group):
+            for answer in objects(question, group):
                 start, quoted = whole_number(answer.get("answer_start")), answer.get("text")
                 if type(start) is not int or not isinstance(quoted, str):
                     raise ValueError('an answer needs its "text" and a number as "answer_start"')
-                end = start + len(quoted)
-                check_offsets(context, start, end, quoted)
+                [(start, end)] = locate(context, [Claim(start, start + len(quoted), quoted)])
                 label = str(question.get("id", number + 1))
                 text.spans.append(LabelledSpan(start, end, label, group, (number, answer)))
     return text
 
 
-def _objects(parent: _Object, key: str) -> list[_Object]:
+def objects(parent: _Object, key: str) -> list[_Object]:
     items = parent.get(key) or []
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise ValueError(f'"{key}" must be a list of objects')

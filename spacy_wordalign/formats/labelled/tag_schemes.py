@@ -1,9 +1,9 @@
-"""Spans as a tag for each token: IOB1, IOB2, BIOES, BILUO and IO."""
+"""Spans as a tag for each token: IOB1, IOB2, BIOES, BMES, BILUO and IO."""
 
 import re
 from collections.abc import Iterable, Sequence
 
-TAG = re.compile(r"O|[BIESLU][-_].+")
+TAG = re.compile(r"O|[BIMESLU][-_].+")
 Entity = tuple[int, int, str]
 """The first token, the token after the last, and the label."""
 
@@ -11,6 +11,7 @@ Entity = tuple[int, int, str]
 _PREFIXES = {
     "IOB2": ("B-", "B-", "I-", "I-"),
     "BIOES": ("S-", "B-", "I-", "E-"),
+    "BMES": ("S-", "B-", "M-", "E-"),
     "BILUO": ("U-", "B-", "I-", "L-"),
     "IO": ("", "", "", ""),
 }
@@ -21,6 +22,8 @@ def scheme_of(tags: Iterable[str]) -> str:
     prefixes = {tag[0] if TAG.fullmatch(tag) else "" for tag in tags} - {"O"}
     if prefixes == {""}:
         return "IO"
+    if "M" in prefixes:
+        return "BMES"
     return "BIOES" if prefixes & {"S", "E"} else "BILUO" if prefixes & {"U", "L"} else "IOB2"
 
 
@@ -30,11 +33,11 @@ def decode(tags: Iterable[str]) -> list[Entity]:
     inside = None
     for k, tag in enumerate(tags):
         prefix, label = (tag[0], tag[2:]) if TAG.fullmatch(tag) else ("I", tag)
-        if prefix in "IEL" and label == inside:
+        if prefix in "IMEL" and label == inside:
             entities[-1] = (entities[-1][0], k + 1, label)
         elif prefix != "O":
             entities.append((k, k + 1, label))
-        inside = label if prefix in "BI" else None
+        inside = label if prefix in "BIM" else None
     return entities
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...errors import InputWarning
 from ..record import excerpt
 from . import tag_schemes
-from .character_spans import whole_number
+from .offsets import whole_number
 from .text import ENTITIES, LabelledText
 
 WORD_KEYS = ("tokens", "words")
@@ -16,6 +16,8 @@ _ATTRIBUTE_KEYS = {
     "pos": ("upos", "pos_tags", "pos"),
     "tag": ("xpos", "pos_tags"),
     "morph": ("feats",),
+    "dep": ("deprel", "deprels"),
+    "head": ("head", "heads"),
 }
 
 
@@ -106,11 +108,12 @@ def to_row(text: LabelledText, original: LabelledText) -> dict[str, Any]:
 
 def stale_keys(original: LabelledText) -> set[str]:
     """The keys that describe the source's tokens."""
-    known = {"spans", "ner_tags", *(key for keys in _ATTRIBUTE_KEYS.values() for key in keys)}
+    known = {"spans", "entities", "relations", "ner_tags"}
+    known.update(*_ATTRIBUTE_KEYS.values())
     return {
         key
         for key, value in original.fields.data.items()
-        if isinstance(value, list) and (key in known or len(value) == len(original.tokenized))
+        if key in known and isinstance(value, list)
     }
 
 

@@ -1,22 +1,21 @@
-"""Reading a labelled corpus side by side with its translations, as tokenised texts."""
+"""Checking that a corpus has labels, and tokenising it and its translations."""
 
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
 from ...errors import InputError, InputWarning
 from ...formats.labelled.text import ATTRIBUTES, LabelledText
 from ...formats.record import split_words
 from ...tokenization import Tokenizer, language_of
 from ...tokenization.text import TokenizedText
+from .matching import Pair
 
 _ENDS_UNTOKENISED = re.compile(r"\w\w[.?!。]$")
 _LOOK_AHEAD = 200
-
-Pair = tuple[LabelledText, LabelledText]
 
 
 def require_labels(
@@ -24,8 +23,10 @@ def require_labels(
 ) -> Iterator[LabelledText]:
     """Pass the texts through, and raise at the end if they lacked what is to be projected."""
     found: set[str] = set()
+    left_out: set[str] = set()
     for text in texts:
         found.update(["spans"] if text.spans else [])
+        left_out.update([text.left_out] if text.left_out else [])
         for key, values in text.attributes.items():
             found.update([key] if any(value not in (None, "") for value in values) else [])
         yield text
@@ -35,35 +36,8 @@ def require_labels(
     if not attributes and "spans" not in found:
         others = [f"--attr {key}" for key in ATTRIBUTES if key in found]
         advice = f"; to project its token attributes, use {' or '.join(others)}" if others else ""
+        advice += f"; rows that are {' or '.join(sorted(left_out))} do not count" * bool(left_out)
         raise InputError(f"{name} has no labels: it marks no entities, spans or answers{advice}")
-
-
-def with_translations(
-    corpus: Iterable[LabelledText],
-    translations: Iterable[LabelledText] | None,
-    names: Sequence[str],
-) -> Iterator[Pair]:
-    """Each text and its translation, which is the text's own if `translations` is None."""
-    if translations is None:
-        for text in corpus:
-            if text.translation is None:
-                raise InputError(
-                    f"{text.place} has no translation: name a file of them with --target"
-                )
-            yield text, text.translation
-        return
-    both = zip_longest(corpus, translations)
-    for count, (source, target) in enumerate(both):
-        if source is not None and target is not None:
-            yield replace(source, links=None), target
-        elif source is not None or target.text.strip():  # blank lines at the end shift nothing
-            longer = count + 1 + sum(1 for _ in both)
-            n, m = (count, longer) if source is None else (longer, count)
-            unit = "paragraphs" if (source or target).format == "squad" else "sentences"
-            raise InputError(
-                f"the files have different lengths: {names[0]} has {n} {unit} "
-                f"and {names[1]} has {m}"
-            )
 
 
 def tokenised(
@@ -78,7 +52,7 @@ def tokenised(
     head = list(islice(pairs, _LOOK_AHEAD))  # so that a short file's faults precede any slow work
     if not head:
         return
-    source, target = head[0]
+    source, target = next((pair for pair in head if not pair[0].left_out), head[0])
     are_lines = source.tokens is not None and target.format in ("text", "spacy")
     if are_lines and target.tokens is None and not langs[1]:
         lines = [line for _, other in head if (line := other.text.strip())]
@@ -108,8 +82,7 @@ class _Splitter:
         if self._on_blanks:
             return replace(text, tokens=TokenizedText.from_words(split_words(text.text), text.text))
         try:
-            return replace(
-                text, tokens=TokenizedText(text.text, self._tokenizer.offsets(text.text))
-            )
+            offsets = self._tokenizer.offsets(text.text)
+            return replace(text, tokens=TokenizedText(text.text, offsets, self._lang))
         except Exception as error:  # Sudachi, for one, has its own class for a long text
             raise InputError(f"{text.place}: {error}") from None

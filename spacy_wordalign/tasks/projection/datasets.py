@@ -1,14 +1,16 @@
-"""Giving a translation the spans and token attributes of its labelled source."""
+"""Giving a translation the spans, token attributes and tree of its labelled source."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ...errors import InputError
 from ...formats.labelled.text import ENTITIES, LabelledSpan, LabelledText
 from ...formats.labelled.writing import TOKEN_FORMATS
 from ...links import WordAlignment
 from ...tokenization.text import Offsets
 from .projector import Projector, Reason
+from .trees import Tree, best_tree, sentence_starts
 
 _REPORT_VERSION = 1
 
@@ -28,10 +30,16 @@ def label_translation(
     format: str,
     attributes: Sequence[str] = (),
     one_to_one: bool = False,
+    threshold: float = 0.0,
 ) -> Labelled:
-    """Spans are whole tokens if `format` needs that, and otherwise characters."""
-    projector = Projector(source.tokenized, target.tokenized, links)
+    """Spans are whole tokens if `format` needs that, and otherwise characters.
+
+    Links below `threshold` count for the tree alone.
+    """
+    strong = (link for link in links if link.score >= threshold)
+    projector = Projector(source.tokenized, target.tokenized, strong)
     spans, unplaced = [], []
+    placed: dict[Offsets, Offsets | None] = {}
     for group in source.groups:
         members = [span for span in source.spans if span.group == group]
         may_overlap = source.format == "squad" or (
@@ -39,19 +47,44 @@ def label_translation(
         )
         places = _places(projector, members, format in TOKEN_FORMATS, may_overlap)
         for span, place in zip(members, places, strict=True):
+            placed.setdefault((span.start, span.end), None if isinstance(place, str) else place)
             if isinstance(place, str):
                 unplaced.append(_report(span, place, source))
             else:
                 spans.append(span._replace(start=place[0], end=place[1]))
     origins = projector.token_sources(one_to_one=one_to_one) if attributes else []
-    values = {}
+    values: dict[str, list[Any]] = {}
     for name in attributes:
         given = source.attributes.get(name)
         values[name] = [given[i] if given and i is not None else None for i in origins]
     text = replace(
-        target, spans=spans, groups=source.groups, attributes=values, scheme=source.scheme
+        target,
+        spans=spans,
+        groups=source.groups,
+        attributes=values,
+        anchors=_anchors(projector, source, placed),
+        scheme=source.scheme,
     )
+    if "dep" in attributes:
+        try:
+            tree = Tree(source.heads(), [str(x or "") for x in source.attributes.get("dep", ())])
+            text.sentences = target.sentences or sentence_starts(tree, target.tokenized)
+            heads, values["dep"] = best_tree(tree, target.tokenized.words, text.sentences, links)
+        except ValueError as error:
+            raise InputError(f"{source.place}: {error}") from None
+        values["head"] = [0 if head == j else head + 1 for j, head in enumerate(heads)]
     return Labelled(text, unplaced)
+
+
+def _anchors(
+    projector: Projector, source: LabelledText, placed: dict[Offsets, Offsets | None]
+) -> dict[Any, Offsets]:
+    """An anchor that is one of the spans goes where that span went."""
+    places = (
+        (key, placed[offsets] if offsets in placed else projector.offsets(*offsets))
+        for key, offsets in source.anchors.items()
+    )
+    return {key: place for key, place in places if place}
 
 
 def _places(

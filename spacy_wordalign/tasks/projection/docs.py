@@ -1,4 +1,4 @@
-"""Carrying span labels and token attributes from a Doc to its target."""
+"""Carrying span labels, token attributes and trees from a Doc to its target."""
 
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter, index
@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
+from ...tokenization.sentences import starts_in_doc
 from ...tokenization.text import Offsets, TokenizedText
 from ..aligned import target_and_links
 from .projector import Projector
+from .trees import Tree, best_tree, sentence_starts
 
 
 class Unplaced(NamedTuple):
@@ -96,6 +98,23 @@ def project_tokens(
         attribute = attrgetter(attribute)
     sources = projector.token_sources(one_to_one=one_to_one)
     return [None if i is None else attribute(doc[i]) for i in sources]
+
+
+def project_tree(doc: Doc) -> Tree:
+    """The heads and relations of `doc._.target`, as one dependency tree for each sentence.
+
+    `doc` must be parsed, preferably in the style of Universal Dependencies. Weak links help, so
+    set the aligner's `threshold` to 0.02. A target with no sentence boundaries is one sentence if
+    `doc` is, and is otherwise split by ICU's rules. The target is not changed.
+    """
+    target, alignment = target_and_links(doc)
+    if not doc.has_annotation("DEP"):
+        raise ValueError("The Doc has no dependency tree: run a parser on it, or set its heads.")
+    source = Tree([token.head.i for token in doc], [token.dep_ for token in doc])
+    text = TokenizedText.from_doc(target)
+    is_split = target.has_annotation("SENT_START")
+    starts = starts_in_doc(target) if is_split else sentence_starts(source, text)
+    return best_tree(source, text.words, starts, alignment)
 
 
 def _projector(doc: Doc) -> tuple[Doc, Projector]:
