@@ -80,15 +80,15 @@ def _doc(text: LabelledText, original: LabelledText, vocab: Vocab) -> Doc:
     }
     if unknown := set(values.get("pos", ())) - UNIVERSAL_POS.keys():
         raise ValueError(f"{min(unknown)!r} is not a universal part of speech; try --attr tag")
-    heads = text.heads() if values.get("head") else None
+    heads = text.heads() if values.get("head") else []
     doc = Doc(
         vocab,
         text.tokenized.words,
         text.tokenized.spaces,
         pos=values.get("pos"),
         tags=values.get("tag"),
-        heads=heads,
-        deps=heads and [ROOT if j == k else values["dep"][k] for k, j in enumerate(heads)],
+        heads=heads or None,
+        deps=[ROOT if j == k else values["dep"][k] for k, j in enumerate(heads)] or None,
     )
     doc.cats = dict.fromkeys(original.classes, 1.0) | dict(original.cats)
     for token, morph in zip(doc, values.get("morph", ()), strict=False):

@@ -148,8 +148,8 @@ class Sentence:
         links = numpy.sqrt(self.scores)
         main = links * self.main
         edges = main @ self.edges @ main.T
-        shared = numpy.minimum(links @ links.T, 1)
         dependent, head = numpy.indices(edges.shape)
+        low, high = numpy.minimum(head, dependent), numpy.maximum(head, dependent)
         side = numpy.sign(head - dependent)
 
         def usual_side(of: NDArray) -> float:
@@ -160,18 +160,17 @@ class Sentence:
         above = numpy.where(edges.any(1), edges.argmax(1), head[0])
         marks = numpy.cumsum(self.is_punctuation)
         is_root = dependent == head
+        shared = numpy.minimum(links @ links.T, 1) * ~is_root
+        firm = edges * ~self.is_punctuation[:, None]
         content_side = usual_side(~self._have(_FUNCTION_WORDS))
-        of_edges = (
-            numpy.minimum(links @ self.edges @ links.T, 1),
-            edges,
-            shared,
-            shared * side * content_side * (self.lengths[:, None] == self.lengths),
-            numpy.log(numpy.maximum(abs(head - dependent), 1)),
-            numpy.log1p(_crossings(edges * ~self.is_punctuation[:, None], main @ self.is_root)),
-            marks[numpy.maximum(head, dependent) - 1] > marks[numpy.minimum(head, dependent)],
-        )
         return Features(
-            *(x * ~is_root for x in of_edges),
+            edge=numpy.minimum(links @ self.edges @ links.T, 1) * ~is_root,
+            main_edge=edges,
+            shared=shared,
+            compound=shared * side * content_side * (self.lengths[:, None] == self.lengths),
+            distance=numpy.log(numpy.maximum(abs(head - dependent), 1)),
+            crossings=numpy.log1p(_crossings(firm, main @ self.is_root)),
+            over_punctuation=(marks[high - 1] > marks[low]) & ~is_root,
             head_length=self.lengths[head],
             punctuation_head=self.is_punctuation[head],
             marker_side=loose * side * usual_side(self._have(_MARKERS)),
