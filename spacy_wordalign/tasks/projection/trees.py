@@ -45,38 +45,42 @@ class Tree(NamedTuple):
 class Features(NamedTuple):
     """Each is a weight, or a [dependent, head] matrix. A root is on the diagonal.
 
-    A word is loose if it is not the main link of a source word, as an added article is not.
+    A loose word, such as an added article, is short and is not the main link of a source word.
     """
 
     edge: Any  # the two words are linked to the ends of a source edge
     main_edge: Any  # the same, by their main links
     shared: Any  # both are linked to one source word
-    compound: Any  # and they are equally long, with the head on the side of most content heads
+    longer_head: Any  # and the head is the longer one
+    compound: Any  # or they are equally long, with the head on the side of most content heads
     distance: Any
     crossings: Any  # with the main edges
     over_punctuation: Any
     head_length: Any
     punctuation_head: Any
-    marker_side: Any  # a short loose word has its head on the same side as adpositions have theirs
-    between: Any  # a short loose word lies between its head and that word's head, as "de" does
+    loose_head: Any
+    marker_side: Any  # a loose word or function word has its head on the adpositions' side
+    between: Any  # a loose word lies between its head and that word's head, as "de" does
     root: Any  # the word is linked to the source's root
     any_root: Any
 
 
 WEIGHTS = Features(
-    edge=2.5,
-    main_edge=0.3,
-    shared=2.8,
-    compound=1.0,
-    distance=-0.5,
-    crossings=-1.5,
+    edge=2.3,
+    main_edge=0.5,
+    shared=2.1,
+    longer_head=0.5,
+    compound=1.4,
+    distance=-0.4,
+    crossings=-1.4,
     over_punctuation=-0.6,
-    head_length=0.7,
-    punctuation_head=-2.0,
-    marker_side=0.7,
-    between=0.5,
-    root=3.5,
-    any_root=-1.5,
+    head_length=0.6,
+    punctuation_head=-2.3,
+    loose_head=-0.6,
+    marker_side=0.8,
+    between=0.7,
+    root=3.6,
+    any_root=-1.3,
 )
 
 
@@ -157,6 +161,7 @@ class Sentence:
             return (chosen * side).sum() / (chosen.sum() + 0.5)
 
         loose = ((1 - main.sum(1)) * (self.lengths < self.lengths.mean()))[:, None]
+        is_function = main @ self._have(_FUNCTION_WORDS)
         above = numpy.where(edges.any(1), edges.argmax(1), head[0])
         marks = numpy.cumsum(self.is_punctuation)
         is_root = dependent == head
@@ -167,13 +172,17 @@ class Sentence:
             edge=numpy.minimum(links @ self.edges @ links.T, 1) * ~is_root,
             main_edge=edges,
             shared=shared,
+            longer_head=shared * numpy.sign(self.lengths - self.lengths[:, None]),
             compound=shared * side * content_side * (self.lengths[:, None] == self.lengths),
             distance=numpy.log(numpy.maximum(abs(head - dependent), 1)),
             crossings=numpy.log1p(_crossings(firm, main @ self.is_root)),
             over_punctuation=(marks[high - 1] > marks[low]) & ~is_root,
             head_length=self.lengths[head],
             punctuation_head=self.is_punctuation[head],
-            marker_side=loose * side * usual_side(self._have(_MARKERS)),
+            loose_head=loose.T * ~is_root,
+            marker_side=(loose + is_function[:, None] / 2)
+            * side
+            * usual_side(self._have(_MARKERS)),
             between=loose * ((dependent - head) * (dependent - above) < 0),
             root=numpy.diag(numpy.minimum(links @ self.is_root, 1)),
             any_root=is_root,
