@@ -40,6 +40,7 @@ nav:
       - reference/documents.md
       - reference/datasets.md
       - reference/markup.md
+      - reference/check.md
       - reference/training.md
   - Model cards:
       - presets/default.md

@@ -13,7 +13,10 @@ Close the door, because the children are sleeping upstairs. ||| Fermez la porte.
 XLIFF = """<xliff version="1.2"><file source-language="en" target-language="fr"><body>
 <trans-unit id="a"><source>Open <x id="1"/></source><target>Ouvrir</target></trans-unit>
 <trans-unit id="b"><source>Close the door</source><target/></trans-unit></body></file></xliff>"""
-PO = """msgid "One file"
+PO = """msgid ""
+msgstr "Plural-Forms: nplurals=2; plural=n > 1;"
+
+msgid "One file"
 msgid_plural "%d files"
 msgstr[0] "%d fichier"
 msgstr[1] "fichiers"
@@ -57,11 +60,39 @@ def test_a_lost_inline_code_and_an_untranslated_unit(run):
 
 
 def test_only_the_singular_may_do_without_its_count(run):
-    assert run("a.po").stdout == 'a.po, line 4: placeholder (1.00): lost: "%d"\n'
+    assert run("a.po").stdout == 'a.po, line 7: placeholder (1.00): lost: "%d"\n'
+
+
+def test_a_missing_header_is_reported_once(run, tmp_path):
+    entry = 'msgid "{0}"\nmsgid_plural "{0}s"\nmsgstr[0] "{0}"\nmsgstr[1] "{0}s"\n'
+    (tmp_path / "b.po").write_text(entry.format("page") + entry.format("image"))
+    assert run("b.po").stdout == "b.po, line 3: format (1.00): the header has no Plural-Forms\n"
+
+
+def test_a_glossary(run, tmp_path):
+    (tmp_path / "terms.csv").write_text("door,portail\nmorning,matin\n")
+    [line] = run("a.txt --glossary terms.csv --kinds term").stdout.splitlines()
+    assert line == 'a.txt, line 3: term (0.90): the glossary has portail: "door" -> "porte"'
+    assert run("a.txt --glossary terms.csv -o terms.csv -f text").exit_code == 2
+
+
+def test_a_kind_that_is_not_asked_for_hides_no_other(run, tmp_path):
+    pair = "The committee approved another enormous budget yesterday ||| ."
+    (tmp_path / "b.txt").write_text(pair.replace(".", "Chat"))
+    assert "omission" in run("b.txt --kinds omission").stdout
 
 
 @pytest.mark.parametrize(
-    "line", ["none.txt", "empty.txt", "a.txt -o a.txt", "a.txt -o a.png", "a.txt --kinds typo"]
+    "line",
+    [
+        "none.txt",
+        "empty.txt",
+        "a.txt -o a.txt",
+        "a.txt -o a.png",
+        "a.txt --kinds typo",
+        "a.txt --kinds term",
+        "a.txt --glossary none.csv",
+    ],
 )
 def test_a_run_that_checked_nothing_has_a_status_of_its_own(run, line):
     result = run(line)

@@ -2,28 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...formats.record import GettextEntry
 from ...links import WordAlignment
 from ...tokenization.text import Offsets, TokenizedText
 from ..aligned import target_and_links
-from .fault import Fault
+from .coverage import coverage_faults
+from .fault import KINDS, Fault
+from .language import language_faults, untranslated_faults
 from .linked_text import LinkedText
+from .locales import named_language
+from .names import name_faults
+from .negation import negation_faults
 from .numbers import number_faults
-from .omissions import omissions_and_additions
-from .placeholders import placeholder_faults
+from .placeholders import compare_placeholders
+from .placeholders.gettext import HEADER, is_rare_form
+from .repetition import repetition_faults
+from .terms import Glossary, Terms
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
 
-KINDS = ("omission", "addition", "number", "placeholder")
+_OF_WORDS = ("omission", "addition", "mistranslation", "negation", "term")
+# The kinds that a fault accounts for, where they fall within its characters.
+_EXPLAINS = {
+    "untranslated": (*_OF_WORDS, "language", "unrelated"),
+    "language": (*_OF_WORDS, "unrelated"),
+    "unrelated": ("omission", "addition", "mistranslation", "negation", "number"),
+    "repetition": ("addition", "negation", "number"),
+    "omission": ("number", "negation"),
+    "addition": ("number", "negation"),
+    "number": ("mistranslation",),
+    "unit": ("mistranslation",),
+    "term": ("mistranslation",),
+}
 
 
 class Finding(NamedTuple):
     """Something that may be wrong with a translation.
 
-    kind: "omission", "addition", "number" or "placeholder".
+    kind: "omission", "addition", "mistranslation", "unrelated", "negation", "number", "unit",
+        "untranslated", "language", "repetition", "term", "placeholder" or "format".
     source, target: the tokens concerned, or None on the side that lacks them.
     score: the strength of the evidence, from 0.5 to 1. It is not a probability.
     """
@@ -34,8 +58,11 @@ class Finding(NamedTuple):
     score: float
 
 
-def check(doc: Doc) -> list[Finding]:
-    """The omissions, additions, changed numbers and lost placeholders of an aligned Doc."""
+def check(doc: Doc, *, glossary: Terms | None = None) -> list[Finding]:
+    """What the translation of an aligned Doc left out, added or changed.
+
+    glossary: a CSV or TBX file, or a dict from a source term to its approved translations.
+    """
     target, links = target_and_links(doc)
     texts = TokenizedText.from_doc(doc), TokenizedText.from_doc(target)
 
@@ -44,26 +71,90 @@ def check(doc: Doc) -> list[Finding]:
 
     return [
         Finding(fault.kind, span(doc, fault.source), span(target, fault.target), fault.score)
-        for fault in find_faults(*texts, links)
+        for fault in Checker(glossary=_glossary(glossary)).faults(*texts, links)
     ]
 
 
-def find_faults(
-    source: TokenizedText,
-    target: TokenizedText,
-    links: WordAlignment,
-    inline_codes: tuple[Sequence[str], Sequence[str]] = ((), ()),
-) -> list[Fault]:
-    """In the order of `KINDS`, and then of the text. A reader took `inline_codes` out of each."""
-    left = LinkedText(source, links)
-    right = LinkedText(target, ((j, i, score) for i, j, score in links))
-    faults = list(omissions_and_additions(left, right))
-    faults += placeholder_faults(left, right, inline_codes)
-    # A number that is lost or added along with a clause or a placeholder is no finding of its own.
-    lost = {k for fault in faults if fault.source for k in range(*fault.source)}
-    added = {k for fault in faults if fault.target for k in range(*fault.target)}
-    for fault in number_faults(left, right):
-        old, new = fault.source, fault.target
-        if (old and new) or (old and old[0] not in lost) or (new and new[0] not in added):
-            faults.append(fault)
-    return sorted(faults, key=lambda f: (KINDS.index(f.kind), f.source or (), f.target or ()))
+def _glossary(terms: Terms | None) -> Glossary | None:
+    if terms is None or isinstance(terms, Mapping):
+        return None if terms is None else Glossary(terms)
+    return _glossary_file(Path(terms).resolve(), Path(terms).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _glossary_file(path: Path, modified: int) -> Glossary:
+    return Glossary(path)
+
+
+@dataclass(frozen=True)
+class Checker:
+    """Which faults to look for. One that is not wanted hides no other.
+
+    A fault of a PO file's header is reported once.
+    """
+
+    kinds: Collection[str] = KINDS
+    min_score: float = 0.0
+    glossary: Glossary | None = None
+    _about_header: set[Fault] = field(default_factory=set, init=False)
+
+    def faults(
+        self,
+        source: TokenizedText,
+        target: TokenizedText,
+        links: WordAlignment,
+        inline_codes: tuple[Sequence[str], Sequence[str]] = ((), ()),
+        entry: GettextEntry | None = None,
+    ) -> list[Fault]:
+        """In the order of `KINDS`, then of the text. A reader took `inline_codes` out of each."""
+        source, target = (replace(x, lang=named_language(x.lang)) for x in (source, target))
+        codes = compare_placeholders(source, target, inline_codes, entry)
+        reversed_links = ((j, i, score) for i, j, score in links)
+        left = LinkedText(source, links, links.source_scores, codes.source)
+        right = LinkedText(target, reversed_links, links.target_scores, codes.target)
+        faults = [
+            fault
+            for fault in dict.fromkeys([*codes.faults, *self._of_prose(left, right)])
+            if fault.kind in self.kinds and fault.score >= self.min_score
+            if not (entry and _is_the_count(fault, left, right, entry))
+        ]
+        faults = [fault for fault in faults if fault not in self._about_header]
+        self._about_header.update(fault for fault in faults if fault.message.startswith(HEADER))
+        causes = [fault for fault in faults if fault.kind in _EXPLAINS]
+        faults = [x for x in faults if not any(_explains(cause, x) for cause in causes)]
+        return sorted(faults, key=lambda f: (KINDS.index(f.kind), f.source or (), f.target or ()))
+
+    def _of_prose(self, source: LinkedText, target: LinkedText) -> Iterator[Fault]:
+        yield from coverage_faults(source, target)
+        yield from name_faults(source, target)
+        yield from negation_faults(source, target)
+        yield from number_faults(source, target)
+        yield from untranslated_faults(source, target)
+        yield from repetition_faults(source, target)
+        if "language" in self.kinds:
+            yield from language_faults(source, target)
+        if self.glossary:
+            yield from self.glossary.faults(source, target)
+
+
+def _explains(cause: Fault, fault: Fault) -> bool:
+    if fault.kind not in _EXPLAINS[cause.kind]:
+        return False
+    if cause.kind == "language":
+        return True
+    if fault.kind == "number" and fault.source and fault.target:  # a change needs no links
+        return False
+    sides = [(outer, inner) for outer, inner in zip(cause[1:3], fault[1:3], strict=True) if inner]
+    return all(outer and outer[0] < inner[1] and inner[0] < outer[1] for outer, inner in sides)
+
+
+def _is_the_count(
+    fault: Fault, source: LinkedText, target: LinkedText, entry: GettextEntry
+) -> bool:
+    """A plural form may have "1" for "%d" or the reverse, and the form for zero may say "no"."""
+    if entry.msgid_plural is None or (fault.source and fault.target):
+        return False
+    if fault.kind == "negation":
+        return fault.source is None and len(entry.msgstrs) > 2 and is_rare_form(entry)
+    side, offsets = (source, fault.source) if fault.source else (target, fault.target)
+    return fault.kind == "number" and side.text[slice(*offsets or ())] in ("0", "1", "2")

@@ -30,11 +30,11 @@ summary { cursor: pointer; }
 .pair { display: grid; grid-template-columns: 1fr 1fr; gap: 1.5em; }
 .pair p { margin: 0.3em 0; white-space: pre-wrap; }
 ul { list-style: none; margin: 0.3em 0; padding: 0; font-size: 14px; }
-mark { color: inherit; border-radius: 3px; padding: 0 2px; border-bottom: 2px solid; }
-mark.omission { background: #fde5e2; border-color: #d1372a; }
-mark.addition { background: #dcf5e9; border-color: #12805c; }
-mark.number { background: #fff1cf; border-color: #b97400; }
-mark.placeholder { background: #eee6fc; border-color: #7346c4; }
+mark { color: inherit; border-radius: 3px; padding: 0 2px; background: #fde5e2;
+  border-bottom: 2px solid #d1372a; }
+mark.addition, mark.repetition { background: #dcf5e9; border-color: #12805c; }
+mark.number, mark.unit, mark.term { background: #fff1cf; border-color: #b97400; }
+mark.placeholder, mark.format { background: #eee6fc; border-color: #7346c4; }
 </style>
 </head>
 <body>

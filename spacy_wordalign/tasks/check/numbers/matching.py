@@ -3,28 +3,30 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from decimal import Decimal
+from functools import partial
 
 import regex
 
-from ...tokenization.text import Offsets
-from .fault import Fault
-from .linked_text import LinkedText
-from .number_words import folded, months, scales, small_numbers, spellings
-from .numerals import Numeral, numerals
-from .placeholders import without_codes
+from ....tokenization.text import Offsets
+from ..fault import Fault
+from ..linked_text import LinkedText
+from .numerals import Numeral, names_before_numbers, numerals
+from .units import unit_faults
+from .words import folded, knows_scales, months, scales, small_numbers, spellings
 
 _DIGIT = regex.compile(r"\d")
 _LETTER = regex.compile(r"\p{L}")
 _MINUTES = regex.compile(r"(?<=\d(?:[:：]|\s?h\s?))\d\d(?!\d)")
+_TIME_OR_DATE = regex.compile(r"[0-3]?\d\.[0-5]\d|\d\d?\.\d{4}|\d{4}\.\d\d?")
 _STEPS = sorted(range(-40, 41), key=abs)  # the tokens in which a counterpart is looked for
 
 
 class _Numbers:
     """A side's numbers. `left` holds those that have no equal on the other side yet."""
 
-    def __init__(self, side: LinkedText) -> None:
+    def __init__(self, side: LinkedText, names: set[str]) -> None:
         self.side, self.lang = side, side.lang or "und"
-        self.all = list(numerals(without_codes(side.text), self.lang))
+        self.all = list(numerals(side.prose, self.lang, names))
         self.left = dict.fromkeys(self.all)
         self.at: defaultdict[int, list[Numeral]] = defaultdict(list)
         for numeral in self.all:
@@ -43,15 +45,17 @@ class _Numbers:
 
 
 def number_faults(source_side: LinkedText, target_side: LinkedText) -> Iterator[Fault]:
-    source, target = _Numbers(source_side), _Numbers(target_side)
+    names = names_before_numbers(source_side.prose) & names_before_numbers(target_side.prose)
+    source, target = _Numbers(source_side, names), _Numbers(target_side, names)
     yield from _swapped(source, target)
-    _remove_equal(source, target)
+    yield from unit_faults(source_side, target_side, _remove_equal(source, target))
     for own, other in ((source, target), (target, source)):
         _remove_rewritten(own, other)
     for own in (source, target):
         for numeral in [n for n in own.left if not any(n.parts) and _is_minutes(n, own.side)]:
             del own.left[numeral]
-    yield from _changed(source, target)
+    changed = list(_changed(source, target))
+    yield from changed
     for numeral in source.left:
         if word := _alone(numeral, source, target):
             yield _fault(numeral[:2], word[0], word[1])
@@ -59,6 +63,9 @@ def number_faults(source_side: LinkedText, target_side: LinkedText) -> Iterator[
         if word := _alone(numeral, target, source):
             yield _fault(word[0], numeral[:2], word[1])
     yield from _changed_words(source, target)
+    if not changed:
+        yield from (_fault(x, None, 0.8) for x in _lone_scale_words(source, target))
+        yield from (_fault(None, x, 0.8) for x in _lone_scale_words(target, source))
 
 
 def _fault(source: Offsets | None, target: Offsets | None, score: float) -> Fault:
@@ -66,21 +73,30 @@ def _fault(source: Offsets | None, target: Offsets | None, score: float) -> Faul
     return Fault("number", source, target, score, what)
 
 
-def _remove_equal(source: _Numbers, target: _Numbers) -> None:
+def _remove_equal(source: _Numbers, target: _Numbers) -> list[tuple[Numeral, Numeral]]:
     """Linked numbers go first, so that of several equal ones the right one is left over."""
+    pairs = []
     for numeral in source.all:
         linked = target.left_at(sorted(source.side.linked(*numeral[:2])))
-        equal = next((n for n in linked if n.values & numeral.values), None)
+        equal = next((n for n in linked if n.keys & numeral.keys), None)
         if equal and numeral in source.left:
             del source.left[numeral], target.left[equal]
-    _remove_by(source, target, lambda n: n.values or [n.parts], lambda n: n.values or [n.parts])
-    # A scale word that only one side is known to have, as in "5 million" and "5 miljoen".
+            pairs.append((numeral, equal))
+    pairs += _remove_by(source, target, lambda n: n.keys, lambda n: n.keys)
     for own, other in ((source, target), (target, source)):
+        _remove_by(own, other, lambda n: n.unscaled, partial(_before_a_scale_word, own, other))
+    return pairs
 
-        def before_a_word(n: Numeral, text: str = other.side.text) -> Iterable[Decimal]:
-            return n.values if not n.unscaled and _LETTER.search(text, n.end, n.end + 2) else ()
 
-        _remove_by(own, other, lambda n: n.unscaled, before_a_word)
+def _before_a_scale_word(own: _Numbers, other: _Numbers, numeral: Numeral) -> Iterable[Decimal]:
+    """The values of a numeral of `other` whose next word may be a scale word that we don't know."""
+    letter = _LETTER.search(other.side.text, numeral.end, numeral.end + 2)
+    if numeral.unscaled or not letter:
+        return ()
+    linked = other.side.linked(*letter.span())
+    if all(k in own.at for k in linked) and (linked or not knows_scales(other.lang)):
+        return numeral.values
+    return ()
 
 
 def _remove_by(
@@ -88,33 +104,40 @@ def _remove_by(
     other: _Numbers,
     own_keys: Callable[[Numeral], Iterable[Hashable]],
     other_keys: Callable[[Numeral], Iterable[Hashable]],
-) -> None:
-    waiting = defaultdict(list)
+) -> list[tuple[Numeral, Numeral]]:
+    waiting, pairs = defaultdict(list), []
     for numeral in reversed(other.left):
         for key in other_keys(numeral):
             waiting[key].append(numeral)
     for numeral in list(own.left):
-        for key in own_keys(numeral):
+        for key in sorted(own_keys(numeral), key=str):
             while waiting[key] and waiting[key][-1] not in other.left:
                 waiting[key].pop()
             if waiting[key]:
-                del own.left[numeral], other.left[waiting[key].pop()]
+                pairs.append((numeral, waiting[key].pop()))
+                del own.left[numeral], other.left[pairs[-1][1]]
                 break
+    return pairs
 
 
 def _remove_rewritten(own: _Numbers, other: _Numbers) -> None:
     """Dates and times with other marks, as "15.30" for "3:30 pm", and numbers spelt out."""
     for numeral in list(own.left):
         near = own.around(numeral, other.side)
-        if len(numeral.parts) > 1 and not numeral.unscaled:
+        if len(numeral.parts) > 2 or _TIME_OR_DATE.fullmatch(numeral.written):
             free = dict.fromkeys(other.left_at(near))
             found = []
             for part in numeral.parts:
                 found.append(next((n for n in free if _has_part(n, part)), None))
                 free.pop(found[-1], None)  # type: ignore[arg-type]
-            missing = [part for n, part in zip(found, numeral.parts, strict=True) if not n]
-            on_the_hour = missing == [0] and max(numeral.values, default=0) <= 24
-            if not missing or on_the_hour:
+            on_the_hour = found[0] and numeral.written[-3:] == ".00" and len(found) == 2
+            missing = {part for n, part in zip(found, numeral.parts, strict=True) if not n}
+            named = {months(other.lang).get(folded(other.side.words[k])) for k in near}
+            if (
+                on_the_hour
+                or not missing
+                or (any(found) and len(missing) == 1 and missing <= named)
+            ):
                 del own.left[numeral]
                 for n in filter(None, found):
                     del other.left[n]
@@ -177,9 +200,11 @@ def _alone(numeral: Numeral, own: _Numbers, other: _Numbers) -> tuple[Offsets | 
     words = [k for k in words if _LETTER.search(other.side.words[k])]
     if not words or _is_minutes(numeral, own.side):
         return None, 0.6
-    if len(numeral.parts) > 1 or numeral.unscaled:
-        return None
     named = [found for k in words if (found := _number_word(other, k))]
+    if len(numeral.parts) > 1 or numeral.unscaled:
+        without_point = "".join(map(str, numeral.parts)).lstrip("0")
+        same = len(words) == 1 and named and str(named[0][1]) == without_point
+        return (named[0][0], 0.8) if same and not numeral.unscaled else None
     for k in words:
         if month := months(other.lang).get(folded(other.side.words[k]).rstrip(".")):
             named.append((other.side.offsets[k], month))
@@ -219,6 +244,25 @@ def _changed_words(source: _Numbers, target: _Numbers) -> Iterator[Fault]:
                 yield _fault(old[0], new[0], 0.7)
 
 
+def _lone_scale_words(own: _Numbers, other: _Numbers) -> Iterator[Offsets]:
+    """As in "five million" against "5" or "cinco", when the other text has no large number."""
+    for k, word in enumerate(own.side.words[1:], 1):
+        if scales(own.lang).get(folded(word), 0) < 1000 or not knows_scales(other.lang):
+            continue
+        if k - 1 not in own.at and folded(own.side.words[k - 1]) not in small_numbers(own.lang):
+            continue
+        counterparts = [j for j in own.side.links[k - 1] if j in other.at or _number_word(other, j)]
+        explained = any(
+            j not in counterparts and set(other.side.links[j]) <= {k - 1, k}
+            for j in own.side.links[k]
+        )
+        large = any(value >= 100 for numeral in other.all for value in numeral.values)
+        if counterparts and not (explained or large):
+            text = folded(other.side.prose)
+            if not any(scale[:5] in text for scale in scales(other.lang) if len(scale) != 2):
+                yield own.side.offsets_of(range(k - 1, k + 1))
+
+
 def _swapped(source: _Numbers, target: _Numbers) -> Iterator[Fault]:
     """Two numbers that have traded their nouns, as in "15 mg for 3 days" and "3 mg for 15 days"."""
     before = {target.side.run(*numeral[:2]).stop: numeral for numeral in target.all}
@@ -227,10 +271,10 @@ def _swapped(source: _Numbers, target: _Numbers) -> Iterator[Fault]:
         noun = source.side.run(*numeral[:2]).stop
         if noun < len(source.side.words) and source.side.words[noun].isalpha():
             counterparts = [before[k] for k in source.side.links[noun] if k in before]
-            if len(counterparts) == 1 and not counterparts[0].values & numeral.values:
+            if len(counterparts) == 1 and not counterparts[0].keys & numeral.keys:
                 pairs.append((numeral, counterparts[0]))
-    trades = Counter((old.values, new.values) for old, new in pairs)
+    trades = Counter((old.written, new.written) for old, new in pairs)
     for old, new in pairs:
-        if trades[new.values, old.values] and new in target.left:
+        if trades[new.written, old.written] and new in target.left:
             del source.left[old], target.left[new]
             yield _fault(old[:2], new[:2], 0.7)
