@@ -41,6 +41,7 @@ def pipeline(preset: str, cache: Path | None) -> spacy.Language:
         with cache.open("a") as file:
             for name, links in zip(new, align(new.values()), strict=True):
                 known[name] = {"links": list(links), "score": links.score}
+                known[name]["word_scores"] = links.word_scores
                 print(json.dumps([name, known[name]]), file=file)
         return [WordAlignment(**known[key(words)], words=words) for words in pairs]
 

@@ -26,7 +26,7 @@ _PLAIN = re.compile(r"[^%{}<>\n]{2,160}")  # no placeholder and no markup
 def translations(project: str) -> dict[str, dict[str, str]]:
     """For each locale, its finished translations of plain English strings."""
     found: dict[str, dict[str, str]] = {}
-    with ZipFile(_wheel(project)) as wheel:
+    with ZipFile(wheel_of(project)) as wheel:
         for name in sorted(wheel.namelist()):
             if (match := _CATALOGUE.fullmatch(name)) and not match[1].startswith("en"):
                 for entry in polib.pofile(wheel.read(name).decode()).translated_entries():
@@ -36,7 +36,8 @@ def translations(project: str) -> dict[str, dict[str, str]]:
     return found
 
 
-def _wheel(project: str) -> Path:
+def wheel_of(project: str) -> Path:
+    """The wheel, which is downloaded if it is not there yet."""
     path = WHEELS / f"{project}-{PROJECTS[project]}-py3-none-any.whl"
     if not path.exists():
         options = ["--quiet", "--no-deps", "--only-binary", ":all:", "--dest", str(WHEELS)]
