@@ -152,7 +152,7 @@ def _claim(item: Any, data: _Object) -> Claim:
 def _labels(item: Any) -> list[str]:
     given = item[2:3] if isinstance(item, list) else [item[k] for k in _LABEL_KEYS if k in item]
     label = next((label for label in given if label not in (None, [])), "")
-    return list(map(str, label if isinstance(label, list) else [label]))
+    return [str(name).strip() for name in (label if isinstance(label, list) else [label])]
 
 
 def _are_relations(value: Any) -> bool:
