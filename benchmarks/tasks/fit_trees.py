@@ -9,8 +9,9 @@ import numpy
 
 from benchmarks.tasks.cached_aligner import parser, pipeline
 from benchmarks.tasks.fit_boundaries import Example, fit
-from benchmarks.tasks.trees import LANGS, USUAL_THRESHOLD, Aligned, aligned
+from benchmarks.tasks.trees import LANGS, Aligned, aligned
 from spacy_wordalign.tasks.projection.placement import LinkIndex
+from spacy_wordalign.tasks.projection.projector import USUAL_THRESHOLD
 from spacy_wordalign.tasks.projection.trees import Features, Sentence, Tree
 
 

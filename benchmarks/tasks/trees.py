@@ -15,11 +15,11 @@ from spacy_wordalign.formats.labelled.reading import read_corpus
 from spacy_wordalign.formats.labelled.text import LabelledText
 from spacy_wordalign.tasks.projection.datasets import label_translation
 from spacy_wordalign.tasks.projection.filling import filled
+from spacy_wordalign.tasks.projection.projector import USUAL_THRESHOLD
 from spacy_wordalign.tasks.projection.trees import WEAKEST_LINK, Tree, best_tree
 
 PARTS = {"dev": slice(200), "test": slice(200, None)}
 LANGS = ["fr", "ru", "zh"]
-USUAL_THRESHOLD = 0.5
 
 Aligned = tuple[LabelledText, LabelledText, WordAlignment]
 

@@ -27,7 +27,6 @@ from .linked_input import target_and_output, with_links
 from .reporting import note
 
 _OUTPUT_SUFFIXES = ("spacy", "conll", "conllu", "iob", "bio", "bmes", "json", "jsonl")
-_USUAL_THRESHOLD = 0.5
 
 
 @opt.expand(without=("delimiter", "header", "on_error"))
@@ -111,6 +110,7 @@ def project(
     from ..tasks.projection.datasets import label_translation
     from ..tasks.projection.filling import filled
     from ..tasks.projection.matching import Pair, PairWatch, with_translations
+    from ..tasks.projection.projector import USUAL_THRESHOLD
     from ..tasks.projection.trees import WEAKEST_LINK
 
     if corpus and source:
@@ -182,7 +182,7 @@ def project(
                 format=written,
                 attributes=names,
                 one_to_one=one_to_one,
-                threshold=_USUAL_THRESHOLD if is_lowered else 0.0,
+                threshold=USUAL_THRESHOLD if is_lowered else 0.0,
             )
             counts.update(spans=len(original.spans), unplaced=len(unplaced))
             if lost is not None:

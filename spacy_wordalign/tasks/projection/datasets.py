@@ -36,8 +36,7 @@ def label_translation(
 
     Links below `threshold` count for the tree alone.
     """
-    strong = (link for link in links if link.score >= threshold)
-    projector = Projector(source.tokenized, target.tokenized, strong)
+    projector = Projector(source.tokenized, target.tokenized, links, threshold)
     spans, unplaced = [], []
     placed: dict[Offsets, Offsets | None] = {}
     for group in source.groups:

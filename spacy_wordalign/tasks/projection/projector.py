@@ -1,11 +1,12 @@
 """Where a source's spans and tokens lie in its target. This needs no Doc."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal
 
-from ...links import Link
+from ...links import WordAlignment
 from ...tokenization.scripts import UNSPACED
 from ...tokenization.text import Offsets, TokenizedText
 from .edges import narrow
@@ -17,14 +18,26 @@ Reason = Literal["unaligned", "overlap"]
 _WEIGHTS = Weights(further=0.8, doubt=0.85, shared=0.2, foreign=0.5, unlinked=0.1, reach=1)
 # How far from its neighbours' links the copy of an unlinked span is looked for, in tokens.
 _COPY_REACH = 100
+USUAL_THRESHOLD = 0.5
+_WEAKEST_GUESS = 0.25
 _STOPS = frozenset(".,;:!?。，、；：！？")
 
 
 class Projector:
-    """An aligned pair. The work for a span does not grow with the length of the texts."""
+    """An aligned pair. The work for a span does not grow with the length of the texts.
 
-    def __init__(self, source: TokenizedText, target: TokenizedText, links: Iterable[Link]) -> None:
-        self.source, self.target, self.index = source, target, LinkIndex(links)
+    Links below `threshold` are ignored.
+    """
+
+    def __init__(
+        self,
+        source: TokenizedText,
+        target: TokenizedText,
+        links: WordAlignment,
+        threshold: float = 0.0,
+    ) -> None:
+        self.source, self.target, self._word_scores = source, target, links.word_scores
+        self.index = LinkIndex(link for link in links if link.score >= threshold)
 
     def runs(self, spans: Sequence[range], *, allow_overlap: bool) -> list[Placement | Reason]:
         """The target tokens of each span, or why it has none.
@@ -92,7 +105,7 @@ class Projector:
             closing=lambda j: _edge(source[span[-1]], target[j]),
         )
         if place is None:
-            return self._unlinked_copy(span, taken)
+            return self._unlinked_copy(span, taken) or self._guess(span, taken)
         start, stop = place.words.start, place.words.stop
         if any(map(UNSPACED.search, target[max(0, start - 1) : stop + 1])):
             run = Candidates(self.source, self.target, self.index, span, taken).best()
@@ -110,6 +123,27 @@ class Projector:
         free = (run for run in copies if not any(self.index.by_target[j] for j in run))
         nearest = min(free, key=lambda run: abs(run.start - expected), default=None)
         return None if nearest is None else Placement(nearest, 0.0)
+
+    def _guess(self, span: range, taken: Container[int]) -> Placement | None:
+        found = [x for i in span if (x := self._near_links.get(i)) and x.words[0] not in taken]
+        return max(found, key=lambda place: place.score, default=None)
+
+    @cached_property
+    def _near_links(self) -> dict[int, Placement]:
+        """The unlinked words that are each other's best candidate, and so have the same score."""
+        if self._word_scores is None:
+            return {}
+        source, target = (
+            [(k, x) for k, x in enumerate(scores) if x >= _WEAKEST_GUESS and not rows[k]]
+            for scores, rows in zip(
+                self._word_scores, (self.index.by_source, self.index.by_target), strict=True
+            )
+        )
+        if any(score > USUAL_THRESHOLD for _, score in source):  # only sure links were asked for
+            return {}
+        counts = Counter(score for _, score in target)
+        places = {x: Placement(range(j, j + 1), x) for j, x in target if counts[x] == 1}
+        return {i: places[score] for i, score in source if score in places}
 
     def _copies(self, span: range, start: int, stop: int, taken: Container[int]) -> Iterator[range]:
         found = _spelling(

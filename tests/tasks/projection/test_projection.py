@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_wordalign import pair, project_offsets, project_spans, project_tokens
+from spacy_wordalign import WordAlignment, pair, project_offsets, project_spans, project_tokens
 
 
 def texts(doc, *ranges, **options):
@@ -192,3 +192,12 @@ def test_any_offsets_give_a_span_of_the_target(aligned, source, target, links, d
     offsets = sorted(data.draw(st.tuples(*[st.integers(0, len(doc.text))] * 2)))
     [found] = project_offsets(doc, [offsets])
     assert found is None or 0 <= found[0] < found[1] <= len(doc._.target.text)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "expected"),
+    [(0.4, 0.4, ["belgisch"]), (0.4, 0.45, []), (0.1, 0.1, []), (0.7, 0.7, [])],
+)
+def test_an_unlinked_span_takes_a_mutual_best_candidate(aligned, ours, theirs, expected):
+    links = WordAlignment([(0, 0, 0.95)], word_scores=([0.95, ours], [0.95, 0.3, theirs]))
+    assert texts(aligned("is Belgium", "ist ganz belgisch", links), (1, 2)) == expected
