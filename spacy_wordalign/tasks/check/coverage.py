@@ -78,7 +78,7 @@ def _unmatched(own: LinkedText, other: LinkedText) -> Iterator[tuple[Offsets, fl
     So a run counts for less where the other text has unlinked words in the same sentence. That also
     makes the result depend little on how readily a model links.
     """
-    if not any(other.lengths):
+    if not any(map(str.isalnum, other.text)):
         if any(own.lengths):
             yield (own.offsets[0][0], own.offsets[-1][1]), 1.0
         return

@@ -27,6 +27,8 @@ class CheckedPair(NamedTuple):
 
 def check_record(number: int, record: Record, checker: Checker) -> CheckedPair:
     source, target = record.located()
+    if record.entry and source.lang is None:  # gettext's convention
+        source.lang = "en"
     faults = []
     if not (record.entry and record.entry.msgid in _CREDITS):
         links = WordAlignment() if record.alignment is None else record.alignment

@@ -28,6 +28,7 @@ def test_a_free_translation_and_dropped_short_words_are_no_omission(findings):
 def test_an_empty_side(findings):
     assert findings("Save", "") == [("omission", "Save", None)]
     assert findings("", "") == []
+    assert findings("{count}", "{count} 件", "ja") == []
 
 
 def test_a_doc_that_is_not_aligned(doc_of):
