@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import regex
 
@@ -14,13 +14,16 @@ from .stop_words import stop_words
 # Chosen with `--dev` in `benchmarks.tasks.check`. Evidence is counted in long words that surely
 # have no counterpart.
 _LETTERS_OF_A_LONG_WORD = 7
-_CLAUSE_EDGE_BONUS = 0.4
+_CLAUSE_EDGE_BONUS = 0.2
 _PARAPHRASE_DISCOUNT = 0.5
 _ENOUGH = 1.4
-_UNRELATED = 0.25  # the coverage that neither side reaches
-_WRONG_WORD = 0.3  # the probability of a counterpart that neither word reaches
+# The coverage that neither side of an unrelated pair reaches, and the probability of a counterpart
+# that neither word of a mistranslation does. Both shrink with the letters, as the evidence does.
+_UNRELATED, _LETTERS_OF_A_LONG_PAIR = 0.4, 50
+_WRONG_WORD = 0.2
 _REACH = 20  # tokens of the other text, to each side, in which a paraphrase is looked for
 
+_PLAIN_WORD = regex.compile(r"(?!\p{Lu}{2})[\p{L}\p{M}'’-]+")
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}+")
 _CLAUSE_EDGE = regex.compile(r"[\p{Terminal_Punctuation}–—()]+\s*")
 
@@ -30,10 +33,12 @@ def coverage_faults(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
         yield Fault("omission", offsets, None, score, "not in the translation")
     for offsets, score in _unmatched(target, source):
         yield Fault("addition", None, offsets, score, "not in the source")
-    if any(source.lengths) and any(target.lengths):
-        if (covered := max(map(_coverage, (source, target)))) < _UNRELATED:
+    if any(source.lengths) and any(target.lengths) and source.plain_words != target.plain_words:
+        letters = sum(source.lengths) + sum(target.lengths)
+        least = _UNRELATED * min(1.0, letters / _LETTERS_OF_A_LONG_PAIR)
+        if (covered := max(map(_coverage, (source, target)))) < least:
             whole = (side.offsets_of(range(len(side))) for side in (source, target))
-            yield Fault("unrelated", *whole, 1 - 0.5 * covered / _UNRELATED, "no translation")
+            yield Fault("unrelated", *whole, 1 - 0.5 * covered / least, "no translation")
         yield from _mistranslations(source, target)
 
 
@@ -44,32 +49,31 @@ def _coverage(side: LinkedText) -> float:
 
 
 def _mistranslations(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
-    """Content words with no counterpart, whose linked neighbours are each other's."""
-    holes = {k: run for run in _holes(target) for k in _anchors(target, run)}
-    for run in _holes(source):
-        facing = [holes[j] for k in _anchors(source, run) for j in source.links[k] if j in holes]
-        if facing:
-            other = max(facing, key=facing.count)
-            score = max(min(source.scores[k] for k in run), min(target.scores[k] for k in other))
-            offsets = source.offsets_of(run), target.offsets_of(other)
-            yield Fault(
-                "mistranslation", *offsets, 1 - 0.5 * score / _WRONG_WORD, "another meaning"
-            )
+    """Two content words with no counterpart, next to words that are linked to each other."""
+    beside = {k: j for j in _unmatched_words(target) for k in _linked_neighbours(target, j)}
+    taken = set()
+    for i in _unmatched_words(source):
+        places = (j for k in _linked_neighbours(source, i) for j in source.links[k])
+        if facing := [beside[k] for k in places if k in beside and beside[k] not in taken]:
+            taken.add(j := max(facing, key=facing.count))
+            score = 1 - 0.5 * max(source.scores[i], target.scores[j]) / _WRONG_WORD
+            offsets = source.offsets[i], target.offsets[j]
+            yield Fault("mistranslation", *offsets, score, "another meaning")
 
 
-def _holes(side: LinkedText) -> Iterator[range]:
+def _unmatched_words(side: LinkedText) -> Iterator[int]:
+    """The model knows less of words in capitals, and of identifiers."""
     common = stop_words(side.lang)
-    for k, word in enumerate(side.plain_words):
-        if side.scores[k] < _WRONG_WORD and side.lengths[k] >= 4 and word not in common:
-            yield range(k, k + 1)
+    for k, (weight, score) in enumerate(_covered(side)):
+        is_content = weight > 0.5 and side.plain_words[k] not in common
+        if is_content and score < _WRONG_WORD * weight and _PLAIN_WORD.fullmatch(side.words[k]):
+            yield k
 
 
-def _anchors(side: LinkedText, run: range) -> list[int]:
-    before = next(
-        (k for k in range(run.start - 1, max(-1, run.start - 4), -1) if side.links[k]), None
-    )
-    after = next((k for k in range(run.stop, min(len(side), run.stop + 3)) if side.links[k]), None)
-    return [k for k in (before, after) if k is not None]
+def _linked_neighbours(side: LinkedText, k: int) -> Iterator[int]:
+    for step in (-1, 1):
+        near = (k + step * distance for distance in (1, 2, 3))
+        yield from islice((j for j in near if 0 <= j < len(side) and side.links[j]), 1)
 
 
 def _unmatched(own: LinkedText, other: LinkedText) -> Iterator[tuple[Offsets, float]]:

@@ -14,19 +14,24 @@ from .stop_words import stop_words
 
 _SAME_WORDS = {"bs": "hr"}
 _NEAR = 2  # tokens to each side, which a negation may be folded into
-_UNMATCHED, _MATCHED = 0.3, 0.8  # probabilities of a counterpart
+_UNMATCHED, _MATCHED = 0.3, 0.6  # probabilities of a counterpart
 _PARTICLE = 5  # letters; a longer word has a meaning of its own beside the negation
 
 
 def negation_faults(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
     for offsets, score in _alone(source, target):
         yield Fault("negation", offsets, None, score, "not in the translation")
-    for offsets, score in _alone(target, source):
+    for offsets, score in _alone(target, source, is_translation=True):
         yield Fault("negation", None, offsets, score, "not in the source")
 
 
-def _alone(own: LinkedText, other: LinkedText) -> Iterator[tuple[Offsets, float]]:
-    """A negation may come back as a negation anywhere, or as a word such as "impossible"."""
+def _alone(
+    own: LinkedText, other: LinkedText, *, is_translation: bool = False
+) -> Iterator[tuple[Offsets, float]]:
+    """A negation may come back as a negation anywhere, or as a word such as "impossible".
+
+    Translators often put a word as a negation, such as "expired" as "no longer valid".
+    """
     if not (found := _find(own, "negates")):
         return
     negations, negative = _tokens(own, "negates"), _tokens(own, "may")
@@ -43,7 +48,7 @@ def _alone(own: LinkedText, other: LinkedText) -> Iterator[tuple[Offsets, float]
             continue
         if any(
             other.scores[j] < _UNMATCHED or (near - negative).intersection(other.links[j])
-            for j in possible & around
+            for j in possible
         ):
             continue
         if not _patterns(other.lang):  # only the links can tell, and an ending may be the negation
@@ -51,7 +56,7 @@ def _alone(own: LinkedText, other: LinkedText) -> Iterator[tuple[Offsets, float]
                 continue
         elif score >= _MATCHED and sum(own.lengths[k] for k in run) <= _PARTICLE:
             common = stop_words(other.lang)
-            only = [j for j in linked if set(other.links[j]) <= set(run)]
+            only = [j for j in linked if is_translation or set(other.links[j]) <= set(run)]
             if any(other.plain_words[j] not in common for j in only):  # a negative that we lack
                 continue
         yield offsets, 0.9 - 0.3 * score
