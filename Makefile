@@ -10,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/wordalign align assets/sample-dev.jsonl --format words | sed 's/<sep>/=/g'
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

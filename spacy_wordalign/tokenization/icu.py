@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
 import regex
-from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from .scripts import UNSPACED
 from .text import Offsets
@@ -20,7 +19,7 @@ _OPENING = [regex.compile(rf"(?r){quote}[\p{{Ps}}\p{{Pi}}]*") for quote in ("", 
 def word_offsets(text: str, lang: str) -> list[Offsets]:
     return [
         word.span()
-        for start, end in _segments(WordBreaker, text, lang)
+        for start, end in _segments("WordBreaker", text, lang)
         for word in _VISIBLE.finditer(text, start, end)
     ]
 
@@ -29,7 +28,7 @@ def sentence_offsets(text: str, lang: str) -> list[Offsets]:
     """Each sentence's `(start, end)` without the whitespace around it. A line break ends one."""
     found = []
     # With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
-    segments = _segments(SentenceBreaker, text, f"{lang}@ss=standard")
+    segments = _segments("SentenceBreaker", text, f"{lang}@ss=standard")
     for start, end in pairwise([0, *_before_opening_marks(text, segments)]):
         if sentence := text[start:end].strip():
             first = text.index(sentence[0], start)
@@ -47,9 +46,10 @@ def _before_opening_marks(text: str, sentences: Iterable[Offsets]) -> Iterator[i
         yield end - len(marks[0]) * bool(end < len(text) and UNSPACED.search(sentence))
 
 
-def _segments(
-    breaker: type[WordBreaker] | type[SentenceBreaker], text: str, locale: str
-) -> Iterator[Offsets]:
+def _segments(kind: str, text: str, locale: str) -> Iterator[Offsets]:
     """ICU's own offsets count UTF-16 units, so these are summed from the lengths of its pieces."""
+    from icu4py import breakers  # Tokenised text is read without it.
+
+    breaker = getattr(breakers, kind)
     pieces = breaker(_SURROGATE.sub("\ufffd", text), locale)  # it refuses half an emoji
     return pairwise(accumulate(map(len, pieces), initial=0))
