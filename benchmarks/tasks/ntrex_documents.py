@@ -48,8 +48,12 @@ class Document(NamedTuple):
         return tuple([word for words in side for word in words] for side in self[:2])
 
     @property
+    def bounds(self):
+        return tuple([0, *accumulate(map(len, side))] for side in self[:2])
+
+    @property
     def starts(self):
-        return tuple([0, *accumulate(map(len, side[:-1]))] for side in self[:2])
+        return tuple(side[:-1] for side in self.bounds)
 
 
 @cache

@@ -11,14 +11,22 @@ from benchmarks.tasks.ntrex_documents import Document
 from scripts.corpora.fetch import fetch
 from spacy_wordalign import pair
 from spacy_wordalign.tasks.sentences import sentence_pairs
+from spacy_wordalign.tokenization import Tokenizer
 
 
 def text_berg():
-    folder = fetch("text-berg")
+    return list(read(fetch("text-berg"), ("de", "fr"), str.split))
+
+
+def mac(part):
+    return list(read(fetch("mac") / part, ("zh", "en"), Tokenizer("und")))
+
+
+def read(folder, langs, tokenize):
     for path in sorted((folder / "gold").iterdir()):
         source, target = (
-            [line.split() for line in (folder / lang / path.name).read_text("utf-8").splitlines()]
-            for lang in ("de", "fr")
+            list(map(tokenize, (folder / lang / path.name).read_text("utf-8").splitlines()))
+            for lang in langs
         )
         groups = (line.split(":")[:2] for line in path.read_text("utf-8").splitlines())
         gold = {tuple(tuple(json.loads(side)) for side in group) for group in groups}
@@ -53,15 +61,16 @@ def report(nlp, name, documents):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", choices=["text-berg", "ntrex"])
+    parser.add_argument("corpus", choices=["text-berg", "mac-test", "mac-dev", "ntrex"])
     parser.add_argument("--preset", default="default")
     parser.add_argument("--limit", type=int, help="The most articles, or language pairs.")
     args = parser.parse_args()
     nlp = spacy.blank("xx")
     nlp.add_pipe("word_aligner", config={"preset": args.preset})
     print("| Documents | True pairs | Precision | Recall | F1 |\n" + "| --- " * 5 + "|")
-    if args.corpus == "text-berg":
-        report(nlp, "Text+Berg", list(text_berg())[: args.limit])
+    if args.corpus != "ntrex":
+        documents = text_berg() if args.corpus == "text-berg" else mac(args.corpus[4:])
+        report(nlp, args.corpus, documents[: args.limit])
         return
     for languages in ntrex_documents.LANGUAGE_PAIRS[: args.limit]:
         report(nlp, " ".join(languages), [ntrex_documents.build(languages, k) for k in range(2)])

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy
+
 from ...links import TokenLists
 from ..aligner import Aligner
 from ..pairs import Linked, Pair
 from .cuts import Cuts, settle_cuts
-from .matching import match_segments
+from .matching import Matcher, Segments
 from .regions import Box, link_boxes, takes
-from .repair import repair
 from .segments import Segment, most_sentences, segments_to_match, split_sentences
+from .similarity import Similarity
 
 SentenceStarts = tuple[Sequence[int] | None, Sequence[int] | None]
 """For each side, the indices of the tokens that start a sentence, or None if unknown."""
@@ -19,6 +21,7 @@ Sentences = list[list[range]]
 
 _PARAGRAPH_SENTENCES = 4
 _REPETITIVE_SHARE = 0.65
+_LOOSE_JOIN = 0.1
 _BOXES_A_STEP = 256
 
 
@@ -50,16 +53,30 @@ def link_document(
         segments_to_match(side, own, len(other), model.side_pieces)
         for side, own, other in zip(sides, sentences, reversed(sentences), strict=True)
     )
-    groups = match_segments(model, pair, source, target)
+    tell = progress or (lambda _: None)
+    groups = matcher(model, pair, source, target).groups(progress=lambda share: tell(share / 2))
     boxes = [Box(_words(source, group.source), _words(target, group.target)) for group in groups]
     cuts = list(map(_cuts, (source, target), sentences))
     boxes = list(dict.fromkeys(settle_cuts(model, pair, boxes, cuts)))
     links: dict[Box, Linked] = {}
     for start in range(0, len(boxes), _BOXES_A_STEP):
         links |= link_boxes(model, pair, boxes[start : start + _BOXES_A_STEP], threshold)
-        if progress:
-            progress(len(links) / len(boxes))
-    return repair(model, pair, (source, target), links, threshold)
+        tell((1 + len(links) / len(boxes)) / 2)
+    return links
+
+
+def matcher(
+    model: Aligner, pair: Pair, source: Sequence[Segment], target: Sequence[Segment]
+) -> Matcher:
+    left, right = (
+        Segments(
+            side.words,
+            numpy.array([0, *(x.words.stop for x in own)]),
+            numpy.array([1.0, *(_LOOSE_JOIN if x.broken else 1.0 for x in own[:-1])]),
+        )
+        for side, own in ((pair.source, source), (pair.target, target))
+    )
+    return Matcher(left, right, Similarity(model, pair, (left.bounds, right.bounds)))
 
 
 def _is_paragraph(pair: Pair, sentences: int) -> bool:

@@ -1,117 +1,170 @@
-"""Finding which segments of two texts correspond."""
+"""Finding which segments of two texts correspond: one score for a group, and the best path.
 
-from collections.abc import Iterator, Sequence
+The score says how well each side covers the other's words, and how well their lengths and their
+final punctuation agree. Coverage comes from the likeness of words before they are linked, and
+from their links afterwards.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple, Protocol
 
 import numpy
+import regex
 
-from ..aligner import Aligner
-from ..pairs import Pair
-from .evidence import Evidence, Indices
-from .path import LARGEST_GROUP, SHAPES, Group, PathSearch, Scores
-from .segments import Segment
+from .path import LARGEST_GROUP, SHAPES, Group, Indices, PathSearch, Scores
 
-# Scores and prices are in nats. They were chosen with `benchmarks.tasks.sentences ntrex`.
-_JOIN = 1.0
-_CUT_JOIN = 0.1
-_LEFTOVER = 6.0
+_LENGTH_VARIANCE = 0.025
+_SHORT_LENGTH_VARIANCE = 6.0
+_ODD_LENGTH_SHARE = 0.0125
+BLOCK = 32
+"""How many source segments are scored at once. The search's reach follows from it."""
 
-# Sizes are in segments.
-_PASSAGE = 8
-_BLOCK = 4 * _PASSAGE
-_LIKE_PASSAGES = 2
-_FEW_SEGMENTS = 128
-
-
-def match_segments(
-    model: Aligner, pair: Pair, source: Sequence[Segment], target: Sequence[Segment]
-) -> list[Group]:
-    """Groups in the source's order. A segment with no counterpart is in none."""
-    evidence = Evidence(model, pair, source, target)
-    joins = _join_costs(source), _join_costs(target)
-    rows, columns = numpy.arange(len(source)), numpy.arange(len(target))
-    for _ in range(3):
-        groups = _search(evidence, joins, rows, columns)
-        # The ratio of the whole texts' lengths is wrong where much of one has no counterpart.
-        assumed, evidence.ratio = evidence.ratio, _ratio(evidence, groups)
-        if 0.9 < evidence.ratio / assumed < 1.1:
-            break
-    # A sentence that has moved far is too little to make its passage like another.
-    rows = numpy.setdiff1d(rows, [s for group in groups for s in group.source])
-    columns = numpy.setdiff1d(columns, [t for group in groups for t in group.target])
-    if len(rows) and len(columns):
-        groups += [x for x in _search(evidence, joins, rows, columns) if x.score > _LEFTOVER]
-    return sorted(groups, key=lambda group: group.source.start)
+# A question, an exclamation, a quotation, and a stop of any kind, in a segment's last punctuation.
+_ENDINGS = [
+    regex.compile(rf"[{marks}]\W*$")
+    for marks in ("?？؟", "!！", r"\p{Quotation_Mark}", r"\p{Sentence_Terminal}…")
+]
+_DOWN, _ACROSS = numpy.array(SHAPES).T - 1
 
 
-def _join_costs(segments: Sequence[Segment]) -> Scores:
-    """For each segment, the price of putting it in one group with the one before."""
-    return numpy.array([0, *(_CUT_JOIN if x.broken else _JOIN for x in segments[:-1])])
+class Weights(NamedTuple):
+    """What each term of a group's score is worth. `benchmarks.tasks.fit_matcher` fits them."""
+
+    coverage: float
+    word: float
+    length: float
+    ending: float
+    join: float
+    group: float
 
 
-def _ratio(evidence: Evidence, groups: Sequence[Group]) -> float:
-    source, target = evidence.source.characters, evidence.target.characters
-    ratios = [target[group.target].sum() / source[group.source].sum() for group in groups]
-    return float(numpy.median(ratios)) if ratios else evidence.ratio
+class Segments(NamedTuple):
+    """The words of one side, and the index at which each segment starts and the last one ends.
+
+    `joins` is 1 for a segment that starts a sentence, and less if its cut may lie inside one.
+    """
+
+    words: Sequence[str]
+    bounds: Indices
+    joins: Scores
 
 
-def _search(
-    evidence: Evidence, joins: tuple[Scores, Scores], rows: Indices, columns: Indices
-) -> list[Group]:
-    """Match the segments in `rows` with those in `columns`."""
-    down, across = numpy.array(SHAPES).T - 1
-    row_costs = _run_costs(joins[0], rows)[:, down, None]
-    column_costs = _run_costs(joins[1], columns)[:, across].T
-    alike = _like_passages(evidence, rows, columns)
-    search = PathSearch(numpy.arange(min(len(columns), _FEW_SEGMENTS) + 1))
-    for start in range(0, len(rows), _BLOCK):
-        cuts = _cuts_to_try(search.position, next(alike, []), len(columns), len(rows))
-        first, stop, ends = max(start - LARGEST_GROUP + 1, 0), start + _BLOCK, (cuts - 1).clip(0)
-        scores = evidence.scores(rows[first:stop], columns[ends], SHAPES).numpy()
-        scores = scores[:, start - first :].swapaxes(0, 1)
-        search.extend(cuts, scores - row_costs[start:stop] - column_costs[:, ends])
-    # One sentence can be too little to pay for a jump into a long text and out again.
-    groups = list(_without_rivals(search.runs(len(columns)))) or search.best_groups()
-    return [
-        Group(_span(rows, group.source), _span(columns, group.target), group.score)
-        for group in groups
-    ]
+class Evidence(Protocol):
+    weights: Weights
+    jump: float
+    """The price of leaving the texts' order."""
+    anchors: Indices
+    """[count, 2]: source and target segments that probably correspond, in the source's order."""
+    sizes: Sequence[Scores]
+    """For each side's segments, how many words a translation would be expected to cover."""
+
+    def coverage(self, rows: Indices, columns: Indices) -> Sequence[Scores]:
+        """How well each segment's words are covered by each run of segments opposite.
+
+        The source's is [run sizes, rows, columns], for the runs that end at each column. The
+        target's is [run sizes, columns, rows].
+        """
 
 
-def _span(segments: Indices, run: range) -> range:
-    return range(segments[run.start], segments[run.start] + len(run))
+class Matcher:
+    """Searches a block of source segments at a time, near the path so far and near the anchors."""
+
+    def __init__(self, source: Segments, target: Segments, evidence: Evidence) -> None:
+        self.evidence, self.joins = evidence, (source.joins, target.joins)
+        self.lengths = [
+            numpy.add.reduceat([len(word) or 1 for word in side.words], side.bounds[:-1])
+            for side in (source, target)
+        ]
+        self.endings = _endings(source), _endings(target)
+        self.rows, self.columns = map(len, self.lengths)
+        self.ratio = _length_ratio(self.lengths, evidence.anchors)
+
+    def groups(self, progress: Callable[[float], object] | None = None) -> list[Group]:
+        """In the source's order. A segment with no counterpart is in none."""
+        return self.search(self.evidence.weights, progress).groups(self.columns)
+
+    def search(
+        self, weights: Sequence[float], progress: Callable[[float], object] | None = None
+    ) -> PathSearch:
+        vector = numpy.array(weights, numpy.float32)
+        search = PathSearch(numpy.arange(min(self.columns, 4 * BLOCK) + 1), self.evidence.jump)
+        for start in range(0, self.rows, BLOCK):
+            cuts, terms = self.block(start, search.position)
+            search.extend(cuts, numpy.tensordot(vector, terms, 1))
+            if progress:
+                progress(min((start + BLOCK) / self.rows, 1))
+        return search
+
+    def block(self, start: int, position: int) -> tuple[Indices, Scores]:
+        """Cuts in the target, and the [terms, rows, shapes, cuts] of the groups that end there."""
+        cuts = self._cuts(start, position)
+        rows = numpy.arange(max(start - LARGEST_GROUP + 1, 0), min(start + BLOCK, self.rows))
+        columns = (cuts - 1).clip(0)
+
+        def totals(sides: Sequence[Scores], *how: Callable[..., Scores]) -> tuple[Scores, Scores]:
+            down, across = runs(sides[0][rows], 0, *how), runs(sides[1][columns], 0, *how)
+            return down[_DOWN, :, None], across[_ACROSS, None]
+
+        there, back = (runs(side, 1) for side in self.evidence.coverage(rows, columns))
+        # A group's first segment is joined to nothing.
+        firsts = totals(self.joins, lambda _, earlier: earlier)
+        terms = numpy.broadcast_arrays(
+            there[_DOWN, _ACROSS] + back[_ACROSS, _DOWN].swapaxes(1, 2),
+            -numpy.add(*totals(self.evidence.sizes)),
+            _length_scores(*totals(self.lengths), self.ratio),
+            -(self.endings[0][rows, None] != self.endings[1][columns]).sum(2),
+            numpy.add(*firsts) - numpy.add(*totals(self.joins)),
+            1,
+        )
+        return cuts, numpy.array(terms, numpy.float32)[:, :, start - rows[0] :].swapaxes(1, 2)
+
+    def _cuts(self, start: int, position: int) -> Indices:
+        if self.columns <= 4 * BLOCK:
+            return numpy.arange(self.columns + 1)
+        ahead = round(1.5 * BLOCK * min(max(self.columns / self.rows, 1), LARGEST_GROUP))
+        rows, columns = self.evidence.anchors.T
+        anchors = columns[slice(*rows.searchsorted([start, start + BLOCK]))]
+        near = anchors[:, None] + numpy.arange(-LARGEST_GROUP, LARGEST_GROUP + 1)
+        cuts = numpy.append(near, numpy.arange(position - BLOCK // 2, position + ahead))
+        return numpy.unique(cuts.clip(0, self.columns))
 
 
-def _run_costs(joins: Scores, segments: Indices) -> Scores:
-    """[segments, sizes]: the price of a group's side that ends at a segment. It has no gaps."""
-    steps = numpy.where(numpy.diff(segments, prepend=-2) == 1, joins[segments], numpy.inf)
-    shifted = [numpy.roll(steps, shift) for shift in range(LARGEST_GROUP - 1)]
-    return numpy.cumsum([numpy.zeros(len(steps)), *shifted], axis=0).T
+def runs(values: Scores, axis: int, combine: Callable[..., Scores] = numpy.add) -> Scores:
+    """The sums of the 1, 2, ... items that end at each index of `axis`, along a new first axis.
+
+    A run that would start before the first item has an arbitrary sum.
+    """
+    sums = [values]
+    for shift in range(1, LARGEST_GROUP):
+        sums.append(combine(sums[-1], numpy.roll(values, shift, axis)))
+    return numpy.stack(sums)
 
 
-def _like_passages(evidence: Evidence, rows: Indices, columns: Indices) -> Iterator[list[int]]:
-    """For each block of rows, where the passages most like its own start among the columns."""
-    if len(columns) > _FEW_SEGMENTS:
-        targets = evidence.target.passages(columns, _PASSAGE)
-        for block in evidence.source.passages(rows, _PASSAGE).split(_BLOCK // _PASSAGE):
-            yield (_PASSAGE * (block @ targets.T).topk(_LIKE_PASSAGES).indices).flatten().tolist()
+def _endings(side: Segments) -> Scores:
+    """[segments, kinds of ending]"""
+    tails = ("".join(side.words[a:b][-3:]).strip()[-8:] for a, b in pairwise(side.bounds))
+    return numpy.array([[bool(kind.search(tail)) for kind in _ENDINGS] for tail in tails])
 
 
-def _cuts_to_try(position: int, passages: list[int], columns: int, rows: int) -> Indices:
-    """The cuts ahead of the path so far, and those around passages that it may jump to."""
-    if columns <= _FEW_SEGMENTS:
-        return numpy.arange(columns + 1)
-    ahead = round(1.5 * _BLOCK * min(max(columns / rows, 1), LARGEST_GROUP))
-    windows = [(position - 2 * _PASSAGE, position + ahead)]
-    windows += [(start - _PASSAGE, start + 2 * _PASSAGE) for start in passages]
-    cuts = numpy.concatenate([numpy.arange(first, last + 1) for first, last in windows])
-    return numpy.unique(cuts.clip(0, columns))
+def _length_ratio(lengths: Sequence[Indices], anchors: Indices) -> float:
+    """The target's length over the source's, or that from each anchor through the next.
+
+    The second is less exact, but it is right even where much of one text has no counterpart.
+    """
+    whole = lengths[1].sum() / lengths[0].sum()
+    source, target = (
+        own.cumsum()[numpy.append(at[1:], at[-1:])] - own.cumsum()[at] + own[at]
+        for own, at in zip(lengths, anchors.T, strict=True)
+    )
+    local = numpy.median(target / source) if len(anchors) else whole
+    differs = local > 0 and len(anchors) * numpy.log(local / whole) ** 2 > 1
+    return float(local if differs else whole)
 
 
-def _without_rivals(runs: list[list[Group]]) -> Iterator[Group]:
-    """Where groups claim the same target segment, the one in the better run keeps it."""
-    taken: set[int] = set()
-    for run in sorted(runs, key=lambda run: -sum(group.score for group in run)):
-        for group in run:
-            if taken.isdisjoint(group.target):
-                taken.update(group.target)
-                yield group
+def _length_scores(source: Scores, target: Scores, ratio: float) -> Scores:
+    """Translations keep the texts' ratio of lengths, the more closely the longer they are."""
+    source, target = source * ratio**0.5, target / ratio**0.5
+    variance = _LENGTH_VARIANCE + _SHORT_LENGTH_VARIANCE / (source + target)
+    density = numpy.exp(-0.5 * numpy.log(target / source) ** 2 / variance) / numpy.sqrt(variance)
+    return numpy.log(density + _ODD_LENGTH_SHARE)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from .evidence import Indices
-
+Indices = NDArray[numpy.int64]
 Scores = NDArray[numpy.floating]
 
 LARGEST_GROUP = 6
@@ -19,7 +18,6 @@ SHAPES = (
 """How many source and target segments a group may have."""
 
 _SKIP = 2.0
-_JUMP = 8.0
 
 _DOWN, _ACROSS = numpy.array([*SHAPES, (1, 0)]).T
 _JUMPED = -1
@@ -51,7 +49,8 @@ class PathSearch:
     target. A jump may go back, so two groups can claim the same target segment.
     """
 
-    def __init__(self, first_cuts: Indices) -> None:
+    def __init__(self, first_cuts: Indices, jump: float) -> None:
+        self._jump = jump
         self._rows: list[_Row] = []
         self._peaks = [(0.0, 0, 0)]
         arrivals = numpy.where(first_cuts == 0, 0.0, -numpy.inf)
@@ -80,6 +79,20 @@ class PathSearch:
             self._add_row(cuts, options[moves, every], moves, gains[moves, every])
             totals[LARGEST_GROUP + row] = self._rows[-1].totals
 
+    def groups(self, last_cut: int) -> list[Group]:
+        """The best path's groups, in the source's order, each target segment in one at most.
+
+        Where groups claim the same segment, the one in the better monotone run keeps it.
+        """
+        kept, taken = [], set[int]()
+        for run in sorted(self.runs(last_cut), key=lambda run: -sum(x.score for x in run)):
+            for group in run:
+                if taken.isdisjoint(group.target):
+                    taken.update(group.target)
+                    kept.append(group)
+        # One sentence can be too little to pay for a jump into a long text and out again.
+        return sorted(kept, key=lambda group: group.source.start) or self._best_group()
+
     def runs(self, last_cut: int) -> list[list[Group]]:
         """The best path's groups, in a list for each monotone run."""
         runs: list[list[Group]] = [[]]
@@ -103,7 +116,7 @@ class PathSearch:
             row, cut = row - down, cut - across
         return runs[::-1]
 
-    def best_groups(self) -> list[Group]:
+    def _best_group(self) -> list[Group]:
         """The one group with the highest score on any path, unless it is likely by chance."""
         options = []
         for row, (cuts, _, _, moves, gains) in enumerate(self._rows[1:], 1):
@@ -123,7 +136,7 @@ class PathSearch:
         levelled = arrivals + _SKIP * cuts
         highest = numpy.maximum.accumulate(levelled)
         origins = numpy.maximum.accumulate(numpy.arange(len(cuts)) * (levelled == highest))
-        totals, jump = highest - _SKIP * cuts, self._peaks[-1][0] - _JUMP
+        totals, jump = highest - _SKIP * cuts, self._peaks[-1][0] - self._jump
         origins[totals < jump] = _JUMPED
         self._rows.append(
             _Row(
@@ -139,5 +152,5 @@ class PathSearch:
         """An earlier row's totals. A cut that it did not look at can be reached by a jump."""
         known = self._rows[row]
         places = known.cuts.searchsorted(cuts).clip(max=len(known.cuts) - 1)
-        jump = self._peaks[row][0] - _JUMP
+        jump = self._peaks[row][0] - self._jump
         return numpy.where(known.cuts[places] == cuts, known.totals[places], jump)

@@ -6,10 +6,9 @@ import pytest
 import torch
 
 from spacy_wordalign.nn.long_input import documents
-from spacy_wordalign.nn.long_input.evidence import Evidence
-from spacy_wordalign.nn.long_input.matching import match_segments
 from spacy_wordalign.nn.long_input.regions import split_labelled, takes
 from spacy_wordalign.nn.long_input.segments import Segment
+from spacy_wordalign.nn.long_input.similarity import Similarity
 from spacy_wordalign.nn.pairs import Pair
 from spacy_wordalign.nn.runner import align, align_document
 
@@ -51,7 +50,7 @@ def match(model, source, target):
 
     with torch.no_grad():
         pair = encode(model, flat(source), flat(target))
-        groups = match_segments(model, pair, segments(source), segments(target))
+        groups = documents.matcher(model, pair, segments(source), segments(target)).groups()
     return [(list(group.source), list(group.target)) for group in groups]
 
 
@@ -100,13 +99,13 @@ def test_a_sentence_is_matched_once_however_often_it_stands_opposite(model):
 
 
 def test_the_work_grows_linearly(model, monkeypatch):
-    cells, scores = [], Evidence.scores
+    cells, scores = [], Similarity.coverage
 
-    def counted(self, rows, columns, shapes):
+    def counted(self, rows, columns):
         cells[-1] += len(rows) * len(columns)
-        return scores(self, rows, columns, shapes)
+        return scores(self, rows, columns)
 
-    monkeypatch.setattr(Evidence, "scores", counted)
+    monkeypatch.setattr(Similarity, "coverage", counted)
     for count in (200, 1000):
         cells.append(0)
         match(model, sentences(count), sentences(count))

@@ -81,3 +81,32 @@ def test_whatever_the_links_every_token_is_in_one_pair(aligned):
 def test_an_unaligned_doc_is_refused():
     with pytest.raises(ValueError, match="not aligned"):
         sentence_pairs(pair(spacy.blank("en")("Hi."), "Salut."))
+
+
+def numbered(count):
+    """Sentences that share no word."""
+    return [
+        " ".join(f"{x}{chr(97 + k // 26)}{chr(97 + k % 26)}" for x in "Abcdefg") + "."
+        for k in range(count)
+    ]
+
+
+@pytest.mark.parametrize("swap", [False, True])
+def test_any_number_of_sentences_may_face_one(swap):
+    first, *rest, last = numbered(22)
+    sides = " ".join(rest), " ".join(rest).replace(".", "").lower().capitalize() + "."
+    sides = sides[::-1] if swap else sides
+    doc = linked(*(f"{first} {side} {last}" for side in sides))
+    assert texts(doc) == [(first, first), sides, (last, last)]
+
+
+def test_links_are_followed_however_far_a_sentence_has_moved():
+    source = numbered(300)
+    target = [source[250], *source[100:250], *source[251:], *source[:100]]
+    assert texts(linked(" ".join(source), " ".join(target))) == [(x, x) for x in source]
+
+
+def test_a_free_translation_with_one_link_is_paired():
+    first, last = numbered(2)
+    free = "It was raining cats and dogs in Paris.", "Il tombait des cordes sur tout Paris."
+    assert texts(linked(*(f"{first} {x} {last}" for x in free)))[1] == free
