@@ -206,7 +206,7 @@ def test_other_commands_read_the_tsv_with_its_links(monkeypatch):
 
 
 def test_two_drafts_of_a_document():
-    snow = "Snow had covered all the hills."
+    snow = "Fresh snow had covered all the hills around the little village since Monday."
     write({"a.txt": f"{snow} The river is deep. We crossed it at dawn. Nobody was hurt."})
     body = f"The river is very deep. We crossed it at sunrise. {snow}"
     write({"b.md": f"# It was a cold morning\n{body}"})

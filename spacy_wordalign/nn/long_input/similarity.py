@@ -33,7 +33,7 @@ _AT_ONCE = 1024  # words to embed, segments to compare, or segments whose states
 class Similarity:
     """`bounds` has, for each side, the word at which each segment starts and the last one ends."""
 
-    weights = Weights(coverage=0.33, word=0.0, length=1.7, ending=2.0, join=1.5, group=-0.3)
+    weights = Weights(coverage=0.34, word=0.0, length=1.7, ending=2.0, join=1.5, group=-0.5)
     jump = 8.0
 
     def __init__(self, model: Aligner, pair: Pair, bounds: Sequence[Indices]) -> None:

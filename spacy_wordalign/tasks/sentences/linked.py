@@ -15,7 +15,7 @@ class LinkCoverage:
     `bounds` has, for each side, the token at which each sentence starts and the last one ends.
     """
 
-    weights = Weights(coverage=2.4, word=0.5, length=0.7, ending=0.6, join=1.9, group=1.2)
+    weights = Weights(coverage=2.4, word=0.9, length=0.7, ending=0.6, join=1.9, group=1.2)
     jump = 5.0
 
     def __init__(self, alignment: WordAlignment, bounds: Sequence[Indices]) -> None:
@@ -55,12 +55,15 @@ class LinkCoverage:
         return result
 
     def _expected(self, side: int, bounds: Indices) -> Scores:
-        """Less is linked in a free translation, and in a language that the model barely knows."""
+        """Less is linked in a free translation, and in a language that the model barely knows.
+
+        The text's usual coverage is squared, since coverage varies more where it is low.
+        """
         best = numpy.zeros(bounds[-1])
         numpy.maximum.at(best, self._words[side], self._scores)
         worth = self._worth[side]
         sizes, linked = (numpy.add.reduceat(x, bounds[:-1]) for x in (worth, worth * best))
-        return sizes * (linked.sum() / sizes[linked > 0].sum() if linked.any() else 1)
+        return sizes * (linked.sum() / sizes[linked > 0].sum() if linked.any() else 1) ** 2
 
 
 def _worth(words: Sequence[str]) -> Scores:
