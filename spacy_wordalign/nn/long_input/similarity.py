@@ -20,21 +20,21 @@ from .matching import BLOCK, Weights, runs
 from .path import Indices, Scores
 
 _SHARPNESS = 10.0
-_TRANSLATED_SHARE = 0.7
+_TRANSLATED_SHARE = 0.6
 # A short text says little of a word's affinity by chance, so it is padded with unrelated words.
-_PRIOR_WORDS, _PRIOR_AFFINITY = 200, 0.1
+_PRIOR_WORDS, _PRIOR_AFFINITY = 200, 0.01
 # The cosine of a sure translation, and what a word is worth as evidence. In context, the words of
 # a sentence are more alike, and less independent.
 _IN_CONTEXT = 0.7, 1.0
-_ALONE = 0.45, 1.7
+_ALONE = 0.45, 1.5
 _AT_ONCE = 1024  # words to embed, segments to compare, or segments whose states are kept
 
 
 class Similarity:
     """`bounds` has, for each side, the word at which each segment starts and the last one ends."""
 
-    weights = Weights(coverage=0.34, word=0.0, length=1.7, ending=2.0, join=1.5, group=-0.5)
-    jump = 8.0
+    weights = Weights(coverage=0.35, word=0.0, length=1.7, ending=2.0, join=1.55, group=-0.2)
+    jump = 9.0
 
     def __init__(self, model: Aligner, pair: Pair, bounds: Sequence[Indices]) -> None:
         self._texts = source, target = [

@@ -15,7 +15,7 @@ class LinkCoverage:
     `bounds` has, for each side, the token at which each sentence starts and the last one ends.
     """
 
-    weights = Weights(coverage=2.4, word=0.9, length=0.7, ending=0.6, join=1.9, group=1.2)
+    weights = Weights(coverage=2.7, word=0.9, length=0.5, ending=1.1, join=2.7, group=1.5)
     jump = 5.0
 
     def __init__(self, alignment: WordAlignment, bounds: Sequence[Indices]) -> None:
