@@ -1,5 +1,6 @@
 """The best path of groups through two texts: monotone, but for jumps that each have a price."""
 
+from math import log
 from typing import NamedTuple
 
 import numpy
@@ -82,14 +83,19 @@ class PathSearch:
     def groups(self, last_cut: int) -> list[Group]:
         """The best path's groups, in the source's order, each target segment in one at most.
 
-        Where groups claim the same segment, the one in the better monotone run keeps it.
+        Where groups claim the same segment, the better one keeps it. A long monotone run speaks
+        for each of its groups, so a sentence's second copy loses to the one that is in order.
         """
+        claims = [
+            (group.score + self._jump * log(len(run)) / 2, group)
+            for run in self.runs(last_cut)
+            for group in run
+        ]
         kept, taken = [], set[int]()
-        for run in sorted(self.runs(last_cut), key=lambda run: -sum(x.score for x in run)):
-            for group in run:
-                if taken.isdisjoint(group.target):
-                    taken.update(group.target)
-                    kept.append(group)
+        for _, group in sorted(claims, key=lambda claim: -claim[0]):
+            if taken.isdisjoint(group.target):
+                taken.update(group.target)
+                kept.append(group)
         # One sentence can be too little to pay for a jump into a long text and out again.
         return sorted(kept, key=lambda group: group.source.start) or self._best_group()
 
