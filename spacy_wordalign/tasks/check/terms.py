@@ -134,7 +134,8 @@ def _source_forms(word: str, lang: str | None) -> frozenset[str]:
     if _lemmas(word, lang):
         return forms
     least = 2 if _HANGUL.match(word) else _STEM
-    return forms | {x[:-n] for x in forms for n in (1, 2, 3) if len(x) - n >= least}
+    endings = (1, 2) if lang == "en" else (1, 2, 3)
+    return forms | {x[:-n] for x in forms for n in endings if len(x) - n >= least}
 
 
 def _is_inside(term: str, word: str, lang: str | None) -> bool:

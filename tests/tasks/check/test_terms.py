@@ -11,6 +11,7 @@ GLOSSARY |= {"log in": "anmelden", "IT": "EDV", "mouse": "Maus"}
         ("the house door", "die Haustür", "house=Haustür door=Haustür", []),
         ("the disk", "des Laufwerks", "disk=Laufwerks", []),
         ("log in now", "melde dich an", "log=melde in=an", []),
+        ("Mr Housener", "Herr Housener", "", []),
         ("take it", "nimm es", "it=es", []),
         ("the {house}", "das {house}", "", []),
         ("two mice", "zwei Ratten", "mice=Ratten", [("mice", "Ratten")]),
