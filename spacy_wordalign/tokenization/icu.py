@@ -12,6 +12,7 @@ from .text import Offsets
 # Khmer, Lao, Thai and Burmese often have a zero-width space between words.
 _VISIBLE = re.compile(r"[^\s\u200b\ufeff]+")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+_LAST_WORD = regex.compile(r"(?r)(\p{L}{3,})\.\s*")
 # Matched backwards from a sentence's end. The second is for when a straight quotation is open.
 _OPENING = [regex.compile(rf"(?r){quote}[\p{{Ps}}\p{{Pi}}]*") for quote in ("", '"?')]
 
@@ -27,13 +28,28 @@ def word_offsets(text: str, lang: str) -> list[Offsets]:
 def sentence_offsets(text: str, lang: str) -> list[Offsets]:
     """Each sentence's `(start, end)` without the whitespace around it. A line break ends one."""
     found = []
-    # With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
-    segments = _segments("SentenceBreaker", text, f"{lang}@ss=standard")
+    segments = pairwise([0, *_sentence_ends(text, lang)])
     for start, end in pairwise([0, *_before_opening_marks(text, segments)]):
         if sentence := text[start:end].strip():
             first = text.index(sentence[0], start)
             found.append((first, first + len(sentence)))
     return found
+
+
+def _sentence_ends(text: str, lang: str) -> Iterator[int]:
+    """With `ss=standard`, the language's abbreviations such as "Mr." end no sentence.
+
+    ICU also finds them inside words, so that German's "r." would hide the stop after "Uhr".
+    """
+
+    def ends(text: str, locale: str = f"{lang}@ss=standard") -> list[int]:
+        return [end for _, end in _segments("SentenceBreaker", text, locale)]
+
+    sure = set(ends(text))
+    for start, end in pairwise([0, *ends(text, lang)]):
+        word = None if end in sure else _LAST_WORD.match(text, start, end)
+        if end in sure or (word and len(ends(f"{word[1][1:]}. A")) == 1):
+            yield end
 
 
 def _before_opening_marks(text: str, sentences: Iterable[Offsets]) -> Iterator[int]:

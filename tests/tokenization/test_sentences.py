@@ -113,3 +113,8 @@ def test_unfinished_lines_are_not_always_wrapped(lines):
 def test_an_opening_mark_starts_its_sentence(sentences):
     text = "".join(sentences)
     assert [text[a:b] for a, b in sentence_offsets(text, "und")] == sentences
+
+
+def test_a_word_that_ends_like_an_abbreviation_ends_its_sentence():
+    text = "Er kam um acht Uhr. Frau Dr. Lang stand an der Tür. Sie lachte."
+    assert first_words(text, "de") == ["Er", "Frau", "Sie"]
