@@ -27,7 +27,7 @@ _TITLE_ROWS = 5
 
 def read_glossary(path: PathName, langs: Languages) -> dict[str, list[str]]:
     """Each source term's approved translations. `langs` choose among the file's languages."""
-    glossary = defaultdict(list)
+    glossary: defaultdict[str, list[str]] = defaultdict(list)
     with open_source(path) as source:
         read = _tbx if source.head_text.lstrip().startswith("<") else _table
         for terms, translations in read(source, langs):
@@ -131,7 +131,7 @@ def _choose(found: Sequence[str], langs: Languages, name: str) -> tuple[str, str
 
 def _tbx(source: Source, langs: Languages) -> Iterator[Entry]:
     """TBX 2 and 3. A deprecated term is no approved translation, but is still a source term."""
-    concepts = []
+    concepts: list[defaultdict[str, list[tuple[str, bool]]]] = []
     for event, concept in events(source, _CONCEPTS):
         if event != "end" or local_name(concept) not in _CONCEPTS:
             continue

@@ -37,8 +37,8 @@ def coverage_faults(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
         letters = sum(source.lengths) + sum(target.lengths)
         least = _UNRELATED * min(1.0, letters / _LETTERS_OF_A_LONG_PAIR)
         if (covered := max(map(_coverage, (source, target)))) < least:
-            whole = (side.offsets_of(range(len(side))) for side in (source, target))
-            yield Fault("unrelated", *whole, 1 - 0.5 * covered / least, "no translation")
+            left, right = (side.offsets_of(range(len(side))) for side in (source, target))
+            yield Fault("unrelated", left, right, 1 - 0.5 * covered / least, "no translation")
         yield from _mistranslations(source, target)
 
 

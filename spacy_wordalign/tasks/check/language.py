@@ -36,8 +36,8 @@ def untranslated_faults(source: LinkedText, target: LinkedText) -> Iterator[Faul
     old, new = ([x for x in side.plain_words if x[:1].isalnum()] for side in (source, target))
     if old == new or source.prose.split() == target.prose.split():
         if _is_running_text(target.prose, source.lang, _COPIED_WORDS - 1):
-            whole = (side.trimmed(0, len(side.text)) for side in (source, target))
-            yield Fault("untranslated", *whole, 0.9, "the same as the source")
+            left, right = (side.trimmed(0, len(side.text)) for side in (source, target))
+            yield Fault("untranslated", left, right, 0.9, "the same as the source")
         return
     unquoted = _QUOTED.sub(lambda x: "\n" * len(x[0]), target.prose)
     words, start = list(regex.finditer(r"[^ ]+", unquoted)), 0
