@@ -103,7 +103,8 @@ def fine_tune(preset: str, device: str, records: list[Record]) -> Any:
     with TemporaryDirectory() as folder:
         pairs, output = str(Path(folder, "gold.jsonl")), str(Path(folder, "tuned.safetensors"))
         write_records(pairs, records)
-        app(["train", pairs, "-o", output, "-p", preset, "--device", device], standalone_mode=False)
+        options = ["-o", output, "-p", preset, "--device", device, "--holdout", "0"]
+        app(["train", pairs, *options], standalone_mode=False)
         return load_preset(output, device)
 
 

@@ -143,11 +143,11 @@ def test_a_stopped_run_resumes_at_its_place_in_the_schedule(project, monkeypatch
 
 @pytest.fixture
 def augmenting(project):
-    """configs/tiny.cfg with the fine-tuning recipe, for 12 steps."""
+    """configs/tiny.cfg with the fine-tuning recipe, for 48 steps."""
     config = spacy.util.load_config("configs/fine-tune.cfg")
     config["components"] = spacy.util.load_config("configs/tiny.cfg")["components"]
-    config["training"].update(max_steps=12, eval_frequency=4)
-    config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.03, warmup_steps=1)
+    config["training"].update(max_steps=48, eval_frequency=4)
+    config["training"]["optimizer"]["learn_rate"].update(initial_rate=0.015, warmup_steps=1)
     config.to_disk("configs/tiny.cfg")
 
 
@@ -174,10 +174,11 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(augmenting, monk
 
 
 def test_spacy_train_and_the_project_give_the_same_model(augmenting, run_workflow):
-    run_workflow("few-shot", config="tiny", train="l'or 1.tsv", holdout=0)
+    once = "training.eval_frequency=48"  # Of two steps with equal scores, spaCy keeps the later.
+    run_workflow("few-shot", config="tiny", train="l'or 1.tsv", holdout=0, overrides=once)
     assert json.loads(Path("training/aligner/scores.json").read_text())["best_step"] > 0
     paths = {f"paths.{name}": f"corpus/aligner/{name}.spacy" for name in ("train", "dev")}
-    spacy_train("configs/tiny.cfg", "plain", overrides=paths)
+    spacy_train("configs/tiny.cfg", "plain", overrides=paths | {"training.eval_frequency": 48})
     ours, theirs = (trained_weights(f"{x}/model-best") for x in ("training/aligner", "plain"))
     torch.testing.assert_close(ours, theirs, rtol=0, atol=1e-6)
 
