@@ -49,7 +49,7 @@ def test_keys_that_one_side_lacks_or_repeats_are_named(pairs):
 @pytest.mark.filterwarnings("error::spacy_wordalign.errors.InputWarning")
 def test_the_languages_and_plural_forms_of_rails(pairs):
     english, names = "en:\n  n: {one: a, other: b}", ("en.yml", "x.yml")
-    assert pairs(english, "ja:\n  n: {other: y}", names) == [("n.other", "b", "y")]
+    assert pairs(english, "id:\n  n: {other: y}", names) == [("n.other", "b", "y")]
     assert ("n.few", "b", "z") in pairs(english, "ru:\n  n: {one: x, few: z, other: y}", names)
     record = next(read_records("en.yml", target_path="x.yml"))
     assert (record.target_lang, record.place) == ("ru", "x.yml, key n.one")
