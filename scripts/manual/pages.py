@@ -121,7 +121,7 @@ def _argument(argument: Any) -> str:
 
 def _option(option: Any) -> tuple[str, str, str]:
     if option.param_type_name == "argument":
-        names = [_argument(option).strip("[]")]
+        names = [name.strip("[]") for name in _argument(option).split()]
     else:
         names = option.opts + option.secondary_opts
         if not option.is_flag:

@@ -26,7 +26,9 @@ _FORMATS = (*lexicon_table.FORMATS, "tbx")
 @opt.expand()
 def lexicon(
     file: Annotated[str | None, Argument(help="The corpus; - or none is standard input.")] = None,
-    more: Annotated[list[str] | None, Argument(metavar="[TARGET] [OUTPUT]")] = None,
+    more: Annotated[
+        list[str] | None, Argument(metavar="[TARGET] [OUTPUT]", help=opt.MORE_FILES)
+    ] = None,
     output: opt.Output = "-",
     format: Annotated[
         str | None,

@@ -49,6 +49,7 @@ InputFormat = Annotated[
     str | None,
     Option("--input-format", "--from", help=f"{', '.join(READABLE)}. Guessed if left out."),
 ]
+MORE_FILES = "The same as --target and --output."
 OUTPUT_FORMAT_FLAGS = ("--output-format", "--format", "--to", "-f")
 OutputFormat = Annotated[
     str | None,

@@ -20,7 +20,6 @@ from ..formats.reading import PairInput
 from ..formats.registry import output_format
 from ..formats.sink import open_sink
 from ..formats.source import suffix_of
-from ..formats.unspaced import warn_if_unspaced
 from ..links import WordAlignment
 from . import options as opt
 from .linked_input import target_and_output, with_links
@@ -34,7 +33,9 @@ def project(
     corpus: Annotated[
         str | None, Argument(help="The labelled CoNLL, CoNLL-U, JSONL, SQuAD or .spacy file.")
     ] = None,
-    more: Annotated[list[str] | None, Argument(metavar="[TRANSLATIONS] [OUTPUT]")] = None,
+    more: Annotated[
+        list[str] | None, Argument(metavar="[TRANSLATIONS] [OUTPUT]", help=opt.MORE_FILES)
+    ] = None,
     output: Annotated[
         str, Option("--output", "-o", metavar="FILE", help="The labelled translations.")
     ] = "-",
@@ -226,7 +227,6 @@ def _records(
         else Record(tuple(a.tokenized.words), tuple(b.tokenized.words), a.links, a.place)
         for a, b in pairs
     )
-    records = warn_if_unspaced(records, {"source", "target"})
     if files.links_path is None:
         yield from records
         return

@@ -31,7 +31,9 @@ def show(
     file: Annotated[
         str | None, Argument(help="A file of pairs, or the first of two quoted sentences.")
     ] = None,
-    more: Annotated[list[str] | None, Argument(metavar="[TARGET] [OUTPUT]")] = None,
+    more: Annotated[
+        list[str] | None, Argument(metavar="[TARGET] [OUTPUT]", help=opt.MORE_FILES)
+    ] = None,
     output: opt.Output = "-",
     view: Annotated[str, Option("--view", help="links, matrix, gold or edits.")] = "links",
     format: Annotated[

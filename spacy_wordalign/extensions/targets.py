@@ -50,8 +50,8 @@ class TargetTokenizer:
             if source.lang_ and not (is_own and source.lang_ == nlp.lang):
                 self._check_source(source, tokenizer)
         target = tokenizer.doc(text)
-        if not text.isascii():
-            self._check_spacing(target, tokenizer)
+        if tokenizer.needs_spaces and not text.isascii():
+            self._check_spacing(target)
         return target
 
     @contextmanager
@@ -96,10 +96,9 @@ class TargetTokenizer:
                 "its `initialize(nlp=nlp)` to use the new pipeline's tokenizer",
             )
 
-    def _check_spacing(self, target: Doc, tokenizer: Tokenizer) -> None:
-        word = unspaced_word([token.text for token in target if not token.is_punct])
-        # A long word from the language's own tokenizer is just a long word.
-        if word and tokenizer.lang not in ("und", tag := language_to_cut(word)):
+    def _check_spacing(self, target: Doc) -> None:
+        if word := unspaced_word([token.text for token in target if not token.is_punct]):
+            tag = language_to_cut(word)
             tag = "zh-Hans" if tag == "zh" else tag  # plain `zh` gives characters
             self._warn(
                 tag,

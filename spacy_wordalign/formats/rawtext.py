@@ -26,6 +26,7 @@ class PairTokenizer:
 
     def __call__(self, record: Record) -> Record:
         changes: dict[str, Any] = {}
+        cut_at_spaces = record.cut_at_spaces
         for side in ("source", "target") if record.raw else self._given:
             text = getattr(record, f"{side}_text")
             tokenizer = self._given.get(side)
@@ -41,7 +42,9 @@ class PairTokenizer:
                 changes.update({side: tokenizer(text), f"{side}_tokenized": True})
             except Exception as error:  # a tokenizer from another package may raise anything
                 return Record(place=record.place, error=f"cannot tokenise the {side}: {error}")
-        return replace(record, **changes) if changes else record
+            if tokenizer.needs_spaces:
+                cut_at_spaces += (side,)
+        return replace(record, **changes, cut_at_spaces=cut_at_spaces) if changes else record
 
     def _declared(self, tag: str | None) -> Tokenizer:
         try:

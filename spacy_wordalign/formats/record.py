@@ -37,6 +37,7 @@ class Record:
     text_place: where the words are, if `place` is in a separate file of links.
     source_text, target_text: the text that the tokens were cut from, if known.
     source_tokenized, target_tokenized: the tokens are final, not just the text split on blanks.
+    cut_at_spaces: the tokenised sides whose tokenizer needs spaces to find words.
     source_lang, target_lang: the language, if the file or the tokenizer names one.
     extra: other JSONL keys or named columns, which JSONL output carries along.
     raw: the format holds untokenised text, so the languages that it declares choose the tokenizers.
@@ -75,6 +76,7 @@ class Record:
     marked: bool = False
     text_place: str = ""
     keyed: bool = False
+    cut_at_spaces: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def from_text(cls, source: str, target: str, **fields: Any) -> "Record":

@@ -16,26 +16,32 @@ _LONG_FOR_ANY_WORD = 12
 
 
 def warn_if_unspaced(records: Iterable[Record], sides: set[str]) -> Iterator[Record]:
-    """Pass records through. A side that is warned of is removed from `sides`."""
+    """Pass records through. A side that is warned of is removed from `sides`.
+
+    Tokens that a file lists, or that a word breaker found, are words however long they are.
+    """
     for record in records:
         for side in sorted(sides):
-            if problem := _problem(record, side):
+            is_final = getattr(record, f"{side}_tokenized") and side not in record.cut_at_spaces
+            if not is_final and warn_of_phrase(getattr(record, side), side, record.place):
                 sides.remove(side)
-                warnings.warn(f"{record.place}: {problem}", InputWarning, stacklevel=2)
         yield record
 
 
-def _problem(record: Record, side: str) -> str | None:
-    words = getattr(record, side)
+def warn_of_phrase(words: Sequence[str], side: str, place: str) -> bool:
+    """Warn if cutting at spaces left a whole phrase as one of `words`, and say whether it did."""
+    if problem := _problem(words, side):
+        warnings.warn(f"{place}: {problem}", InputWarning, stacklevel=3)
+    return bool(problem)
+
+
+def _problem(words: Sequence[str], side: str) -> str | None:
     if word := unspaced_word(words):
-        tag = language_to_cut(word)
-        # A long word from the language's own tokenizer is just a long word.
-        if not getattr(record, f"{side}_tokenized") or getattr(record, f"{side}_lang") != tag:
-            return (
-                f"{excerpt(word)} is one token in a script with no spaces. "
-                f"To tokenise it, name its language, as in --{side}-lang {tag}"
-            )
-    elif len(words) == 1 and sum(map(_is_word, words[0].split())) > 2:
+        return (
+            f"{excerpt(word)} is one token in a script with no spaces. "
+            f"To tokenise it, name its language, as in --{side}-lang {language_to_cut(word)}"
+        )
+    if len(words) == 1 and sum(map(_is_word, words[0].split())) > 2:
         return (
             f"{excerpt(words[0])} is one token, because its spaces are no-break or other Unicode "
             f"spaces. To tokenise it, name its language with --{side}-lang"

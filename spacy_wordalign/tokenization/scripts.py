@@ -29,6 +29,8 @@ _LANGUAGES = {
     "ja": KANA,
     "zh": r"\p{Han}",
 }
+UNSPACED_LANGUAGES = frozenset(_LANGUAGES)
+"""The languages whose tokenizers find words without the help of spaces."""
 
 
 def language_to_cut(text: str) -> str:

@@ -11,6 +11,7 @@ import regex
 
 from ..errors import InputWarning
 from .icu import word_offsets
+from .scripts import UNSPACED_LANGUAGES
 from .tags import language_of, spacy_knows
 from .text import Offsets
 
@@ -93,6 +94,11 @@ class Tokenizer:
     @property
     def by_icu(self) -> bool:
         return self._nlp is None
+
+    @property
+    def needs_spaces(self) -> bool:
+        """It leaves a phrase of Chinese, Thai and the like as one token."""
+        return not self.by_icu and self.lang not in UNSPACED_LANGUAGES
 
     @property
     def _by_rules(self) -> bool:

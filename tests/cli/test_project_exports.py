@@ -43,6 +43,20 @@ def docs():
     return list(DocBin().from_disk("out.spacy").get_docs(Vocab()))
 
 
+@pytest.mark.parametrize(
+    ("translations", "options", "count"),
+    [
+        ("莫名其妙\n" * 2, "", 1),
+        ("莫名其妙\n" * 2, "--target-lang en", 1),
+        ("莫名其妙\n" * 2, "--target-lang zh", 0),
+        ([{"tokens": ["莫名其妙"]}] * 2, "", 0),
+    ],
+)
+def test_a_long_word_is_warned_of_only_if_cut_at_spaces(project, translations, options, count):
+    result = project([MARTA, BOB], translations, "0-0\n0-0\n", f"--to jsonl {options}")
+    assert result.stderr.count("is one token") == count
+
+
 def test_rows_are_matched_by_id(project):
     corpus = [MARTA | {"id": 1}, BOB | {"id": 2}]
     shuffled = [{"id": "2", "text": CANTA}, {"id": 1.0, "text": ROMA}]

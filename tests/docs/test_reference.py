@@ -35,7 +35,7 @@ def test_every_command_is_described_with_all_its_flags(name):
     listed = set(re.findall(r"`(-[\w-]+)", sections("cli.md")[name]))
     options = [x for x in COMMANDS[name].params if x.param_type_name == "option" and not x.hidden]
     assert {flag for x in options for flag in x.opts + x.secondary_opts} <= listed
-    assert [x.name for x in options if not x.help] == []
+    assert [x.name for x in COMMANDS[name].params if not x.help and not x.hidden] == []
 
 
 def test_every_registered_name_and_setting_is_described():

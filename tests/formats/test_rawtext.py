@@ -44,6 +44,25 @@ def test_segmented_text_is_not_warned_of():
     assert not caught
 
 
+@pytest.mark.parametrize(
+    ("fields", "lang", "count"),
+    [
+        ({"target_tokenized": True}, None, 0),
+        ({"target_tokenized": True}, "en", 0),
+        ({"target_tokenized": True, "target_lang": "zh-Hans"}, None, 0),
+        ({"raw": True, "target_lang": "zh-CN"}, None, 0),
+        ({}, "und", 0),
+        ({}, "en", 1),
+        ({"target_lang": "zh"}, None, 1),  # the text of such a row is still split on blanks
+    ],
+)
+def test_only_text_that_was_cut_at_spaces_is_warned_of(fields, lang, count, recwarn):
+    record = PairTokenizer(None, lang)(Record.from_text("baffling", "莫名其妙", **fields))
+    assert record.target == ("莫名其妙",)
+    list(warn_if_unspaced([record], {"source", "target"}))
+    assert sum("is one token" in str(x.message) for x in recwarn) == count
+
+
 def test_a_raw_record_is_tokenised_by_the_languages_that_its_file_declares():
     record = Record.from_text("don't.", "a, b", source_lang="en-GB", target_lang="x-y", raw=True)
     record = PairTokenizer(None, None)(record)

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from ...errors import InputError, InputWarning
 from ...formats.labelled.text import ATTRIBUTES, LabelledText
 from ...formats.record import split_words
+from ...formats.unspaced import warn_of_phrase
 from ...tokenization import Tokenizer, language_of
 from ...tokenization.text import TokenizedText
 from .matching import Pair
@@ -61,14 +62,16 @@ def tokenised(
                 "the translations look untokenised, but are split on blanks: pass --target-lang"
             )
             warnings.warn(message, InputWarning, stacklevel=2)
-    split_source = _Splitter(langs[0], on_blanks=has_links)
-    split_target = _Splitter(langs[1], on_blanks=has_links or are_lines)
+    split_source = _Splitter("source", langs[0], on_blanks=has_links)
+    split_target = _Splitter("target", langs[1], on_blanks=has_links or are_lines)
     for source, target in chain(head, pairs):
         yield split_source(source), split_target(target)
 
 
 class _Splitter:
-    def __init__(self, lang: str | None, *, on_blanks: bool) -> None:
+    def __init__(self, side: str, lang: str | None, *, on_blanks: bool) -> None:
+        self._side = side
+        self._warned = False
         self._lang = lang and language_of(lang)
         self._on_blanks = on_blanks and not lang
 
@@ -79,10 +82,15 @@ class _Splitter:
     def __call__(self, text: LabelledText) -> LabelledText:
         if text.tokens is not None:
             return text
+        tokens = self._tokens(text)
+        if not self._warned and (self._on_blanks or self._tokenizer.needs_spaces):
+            self._warned = warn_of_phrase(tokens.words, self._side, text.place)
+        return replace(text, tokens=tokens)
+
+    def _tokens(self, text: LabelledText) -> TokenizedText:
         if self._on_blanks:
-            return replace(text, tokens=TokenizedText.from_words(split_words(text.text), text.text))
+            return TokenizedText.from_words(split_words(text.text), text.text)
         try:
-            offsets = self._tokenizer.offsets(text.text)
-            return replace(text, tokens=TokenizedText(text.text, offsets, self._lang))
+            return TokenizedText(text.text, self._tokenizer.offsets(text.text), self._lang)
         except Exception as error:  # Sudachi, for one, has its own class for a long text
             raise InputError(f"{text.place}: {error}") from None

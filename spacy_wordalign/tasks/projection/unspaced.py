@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy
 import regex
 
-from ...tokenization.scripts import KATAKANA, SOUTHEAST_ASIAN
+from ...tokenization.scripts import KANA, KATAKANA, SOUTHEAST_ASIAN
 from ...tokenization.text import TokenizedText
 from .placement import LinkIndex, Weights
 
@@ -21,7 +21,7 @@ _ONE_SCRIPT = regex.compile(
     rf"\p{{Han}}{{2}}|\p{{Hiragana}}{{2}}|[{KATAKANA}]{{2}}|[{SOUTHEAST_ASIAN}]{{2}}"
 )
 _HAN = regex.compile(r"\p{Han}")
-_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_KANA = regex.compile(f"[{KANA}]")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _LETTER_OR_MARK = regex.compile(r"[\p{L}\p{N}\p{M}]")
 _ONE_LETTER = regex.compile(rf"[{SOUTHEAST_ASIAN}]\p{{M}}*")

@@ -6,11 +6,23 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from spacy_wordalign import WordAlignment, pair, project_offsets, project_spans, project_tokens
+from spacy_wordalign.tasks.projection.placement import LinkIndex
+from spacy_wordalign.tasks.projection.unspaced import Candidates
+from spacy_wordalign.tokenization.text import TokenizedText
 
 
 def texts(doc, *ranges, **options):
     spans = [Span(doc, start, end, "X") for start, end in ranges]
     return [span.text for span in project_spans(doc, spans, **options)]
+
+
+def test_the_long_vowel_mark_counts_as_kana():
+    source, index = TokenizedText.joined(["coffee"], None), LinkIndex(WordAlignment([(0, 0)]))
+    marked, plain = (
+        Candidates(source, TokenizedText.joined([word], None), index, range(1), ()).features()
+        for word in ("コーヒー", "コオヒイ")
+    )
+    assert marked.tolist() == plain.tolist()
 
 
 def test_labels_and_ids_reach_a_target_with_its_own_vocabulary(aligned):
