@@ -37,7 +37,13 @@ def project_spans(
 
     Spans that are apart in the source stay apart unless `allow_overlap` is set, so projected
     entities can always be assigned to `ents`: the best supported span keeps a disputed word.
-    The target is not changed.
+    The target is not changed. Each span keeps its label, `kb_id` and `id`, and the list has three
+    more attributes:
+
+    sources: the source span of each result.
+    scores: for each result, the mean of each word's best link into the other span, from 0 to 1.
+    unplaced: `(span, reason)` for the rest: "unaligned", or "overlap" if a better span took its
+        words.
     """
     target, projector = _projector(doc)
     sources = list(doc.ents if spans is None else spans)
