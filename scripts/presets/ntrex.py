@@ -27,11 +27,11 @@ def training_lines() -> list[int]:
     return [line for line, document in enumerate(documents) if document not in held_out]
 
 
-def labelled(part: str, path: Path = LINKS) -> list[Record]:
-    """The pairs of one part (train, stack or dev), English first."""
-    with path.open(encoding="utf-8", newline="") as file:
+def labelled(*parts: str) -> list[Record]:
+    """The pairs of these parts (train, stack, corrected or dev), English first."""
+    with LINKS.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader((x for x in file if not x.startswith("#")), delimiter="\t"))
-    return [_record(row) for row in rows if row["part"] == part]
+    return [_record(row) for row in rows if row["part"] in parts]
 
 
 @cache

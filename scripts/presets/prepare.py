@@ -24,7 +24,7 @@ _DEV_PAIRS = 400  # about the most in a set
 
 def training_sets() -> dict[str, Iterable[Record]]:
     by_line = defaultdict(list)
-    for record in ntrex.labelled("train") + ntrex.labelled("stack"):
+    for record in ntrex.labelled("train", "stack", "corrected"):
         pair = GridPair.from_record(record, _POSSIBLE_AS)
         by_line[pair.source].append(pair)
         if pair.languages[1] in CLITICS:

@@ -85,7 +85,7 @@ class Augmenter:
 
 
 def _perhaps_short(pair: GridPair, random: Random) -> GridPair:
-    return reshaping.fragment(pair, random, (2, 3, 4, 6, 8)) if random.random() < 0.1 else pair
+    return reshaping.fragment(pair, random, (2, 3, 3, 4, 6, 8)) if random.random() < 0.15 else pair
 
 
 def _reshape(pair: GridPair, other: GridPair | None, random: Random) -> GridPair:

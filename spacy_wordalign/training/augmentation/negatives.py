@@ -5,6 +5,7 @@ from os.path import commonprefix
 from random import Random
 
 import numpy
+import regex
 
 from ...nn.pairs import POSSIBLE
 from ..grids import GridPair
@@ -16,6 +17,7 @@ from .reshaping import fragment
 # to give up on unfamiliar languages. A replacement that keeps _SYNONYM of it may mean the same.
 _KNOWN, _SYNONYM = 0.25, 0.7
 _NEIGHBOURS = 12
+_HAN = regex.compile(r"\p{Han}")
 
 
 def unrelated_fragments(
@@ -34,8 +36,8 @@ def unrelated_fragments(
 def replace_at_random(pair: GridPair, memory: Memory, random: Random) -> GridPair:
     """Up to half of the content words become any others of the same case."""
     words = memory.vocabularies[pair.languages[1]].words
-    count = max(round(random.uniform(0.05, 0.5) * len(pair.target) / 2), 1)
-    return _replace(pair, count, lambda _: random.choices(words, k=_NEIGHBOURS), memory, random)
+    share = random.uniform(0.025, 0.25)
+    return _replace(pair, share, lambda _: random.choices(words, k=_NEIGHBOURS), memory, random)
 
 
 def replace_by_kind(pair: GridPair, memory: Memory, random: Random) -> GridPair:
@@ -43,7 +45,7 @@ def replace_by_kind(pair: GridPair, memory: Memory, random: Random) -> GridPair:
     if 3 * len(set(pair.source) & set(pair.target)) > len(pair.target):
         return replace_at_random(pair, memory, random)  # In a paraphrase, a neighbour may be right.
     nearest = memory.vocabularies[pair.languages[1]].nearest
-    return _replace(pair, random.randint(1, 4), lambda x: nearest(x, _NEIGHBOURS), memory, random)
+    return _replace(pair, 0.1, lambda x: nearest(x, _NEIGHBOURS), memory, random)
 
 
 def change_negation(pair: GridPair, memory: Memory, random: Random) -> GridPair:
@@ -61,9 +63,15 @@ def change_negation(pair: GridPair, memory: Memory, random: Random) -> GridPair:
 
 
 def _replace(
-    pair: GridPair, count: int, propose: Callable[[str], list[str]], memory: Memory, random: Random
+    pair: GridPair, share: float, propose: Callable[[str], list[str]], memory: Memory, random: Random
 ) -> GridPair:
-    """Replace `count` words that alone translate their source words, and take their links away."""
+    """Replace words that alone translate their source words, and take their links away.
+
+    They are `share` of the target on average, however short it is. If a short pair always lost a
+    word, the model would learn to distrust the true words of titles and phrases.
+    """
+    if not (count := int(share * len(pair.target) + random.random())):
+        return pair
     strong, words, grid = pair.strong, list(pair.target), pair.grid.copy()
     alone = strong.any(0) & ~strong[strong.sum(1) > 1].any(0)
     columns = numpy.flatnonzero(alone).tolist()
@@ -117,5 +125,7 @@ def _wrong_words(
 
 
 def _same_stem(word: str, other: str) -> bool:
+    if _HAN.search(word):  # Most synonyms have a character in common.
+        return not set(word).isdisjoint(other)
     shared = len(commonprefix([word, other]))
     return word in other or other in word or shared >= min(4, len(word), len(other))
