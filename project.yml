@@ -159,7 +159,7 @@ commands:
     script:
       - >-
         python -m spacy_wordalign.training.train configs/default.cfg corpus/presets training/default
-        --device ${vars.device} --overrides 'paths.start=${vars.teacher} ${vars.overrides}'
+        --device ${vars.device} --overrides 'paths.start=default ${vars.overrides}'
       - >-
         python -m scripts.presets.calibrate training/default/model-best corpus/presets/dev
         ${vars.presets}/default.safetensors --device ${vars.device}
@@ -195,7 +195,7 @@ commands:
     script:
       - >-
         python -m spacy_wordalign.training.train configs/fast.cfg corpus/presets training/fast
-        --device ${vars.device} --overrides '${vars.overrides}'
+        --device ${vars.device} --overrides 'paths.start=fast ${vars.overrides}'
       - >-
         python -m scripts.presets.calibrate training/fast/model-best corpus/presets/dev
         ${vars.presets}/fast.safetensors --device ${vars.device}
@@ -205,7 +205,7 @@ commands:
     script:
       - >-
         python -m spacy_wordalign.training.train configs/instant.cfg corpus/presets training/instant
-        --device ${vars.device} --overrides '${vars.overrides}'
+        --device ${vars.device} --overrides 'paths.start=instant ${vars.overrides}'
       # Its high error on HELFI would outweigh every other language.
       - >-
         python -m scripts.presets.calibrate training/instant/model-best corpus/presets/dev
