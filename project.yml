@@ -165,30 +165,18 @@ commands:
         ${vars.presets}/default.safetensors --device ${vars.device}
 
   - name: "build-binaryalign-labse"
-    help: "Train the paper's BinaryAlign and a screen, and join them as training/binaryalign-labse.safetensors"
+    help: "Train the paper's BinaryAlign as training/binaryalign-labse, after prepare-presets"
     script:
-      - >-
-        python -m spacy_wordalign.training.train configs/onepass.cfg corpus/presets training/screen
-        --device ${vars.device} --overrides '${vars.overrides}'
-      - >-
-        python -m scripts.presets.calibrate training/screen/model-best corpus/presets/dev
-        training/binaryalign-screen.safetensors --device ${vars.device}
       - >-
         python -m spacy_wordalign.training.train configs/binaryalign-baseline.cfg corpus/presets training/binaryalign-labse
-        --device ${vars.device} --overrides '${vars.overrides}'
-      - >-
-        python -m scripts.presets.join training/binaryalign-labse/model-best
-        training/binaryalign-screen.safetensors training/binaryalign-labse.safetensors
+        --device ${vars.device} --overrides 'paths.start=binaryalign ${vars.overrides}'
 
   - name: "build-binaryalign"
-    help: "Write the binaryalign preset, after build-binaryalign-labse"
+    help: "Write the binaryalign preset, with default as its screen, after build-binaryalign-labse"
     script:
       - >-
-        python -m scripts.presets.calibrate training/screen/model-best corpus/presets/dev
-        ${vars.presets}/binaryalign-screen.safetensors --device ${vars.device}
-      - >-
         python -m scripts.presets.join training/binaryalign-labse/model-best
-        ${vars.presets}/binaryalign-screen.safetensors ${vars.presets}/binaryalign.safetensors
+        ${vars.presets}/default.safetensors ${vars.presets}/binaryalign.safetensors
 
   - name: "build-fast"
     help: "Rebuild the fast preset, after prepare-presets"
