@@ -62,7 +62,8 @@ def load_model(folder: Path, overrides: dict[str, Any]) -> tuple["Aligner", Blue
     """The weights are mapped from the file, so unused embedding rows take no memory."""
     from transformers import AutoConfig
 
-    from ..nn.encoder.pretrained import empty_transformer, naming_damage, read_tokenizer
+    from ..nn.encoder.pinned import naming_damage
+    from ..nn.encoder.pretrained import empty_transformer, read_tokenizer
 
     for name in _FILES:
         if not (folder / name).is_file():

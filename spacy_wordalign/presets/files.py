@@ -45,7 +45,7 @@ def write_preset(
     model: "Aligner", blueprint: Blueprint, path: Path, includes: dict[str, str] | None = None
 ) -> None:
     """`includes` maps a prefix of weights' names to a preset file beside `path` that holds them."""
-    from ..nn.encoder.pretrained import REVISIONS
+    from ..nn.encoder.pinned import REVISIONS
 
     parameters = dict(model.named_parameters(remove_duplicate=False))
     weights = {

@@ -11,12 +11,20 @@ if TYPE_CHECKING:
     from ..nn.aligner import Aligner
 
 
-def build(blueprint: Blueprint, preset: Path | None = None) -> "Aligner":
-    """The model on its pretrained encoder, untrained or with a preset file's weights."""
-    from ..nn.encoder.pretrained import load_pretrained
+def build(blueprint: Blueprint, preset: Path | None = None, *, bare: bool = False) -> "Aligner":
+    """The model on its pretrained encoder, untrained or with a preset file's weights.
 
-    encoder = blueprint.encoder
-    model = blueprint.assemble(*load_pretrained(encoder.name, encoder.layers, encoder.revision))
+    A `bare` model loads sooner, but may lack what it takes to save it.
+    """
+    from ..nn.encoder.pinned import LABSE, is_pinned, load_bare_labse
+
+    name, layers, revision = (getattr(blueprint.encoder, x) for x in ("name", "layers", "revision"))
+    if bare and name == LABSE and layers is not None and is_pinned(name, revision):
+        model = blueprint.assemble(*load_bare_labse(layers))
+    else:
+        from ..nn.encoder.pretrained import load_pretrained
+
+        model = blueprint.assemble(*load_pretrained(name, layers, revision))
     if preset is not None:
         load_weights(model, preset)
     return model

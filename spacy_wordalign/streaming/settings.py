@@ -102,7 +102,7 @@ class AlignerSettings:
 
         path = preset_path(self.preset or "default")
         blueprint = read_blueprint(path).overridden(dict(self.overrides))
-        model = place(build(blueprint, path), blueprint, "cpu", self.precision or "auto")
+        model = place(build(blueprint, path, bare=True), blueprint, "cpu", self.precision or "auto")
         model.batch_pieces = self.batch_pieces
         return model, blueprint
 

@@ -1,6 +1,7 @@
 """Linear layers with a low-rank adapter (Hu et al. 2022) that costs nothing at inference."""
 
 from collections.abc import Callable, Sequence
+from threading import Lock
 from typing import Any
 
 import torch
@@ -10,6 +11,8 @@ from torch.nn import functional
 from .int8_training import FrozenProducts
 from .memory import page_out
 from .precision import bias_of, lower_precision
+
+_MERGING = Lock()
 
 
 class AdaptedLinear(nn.Module):
@@ -62,18 +65,22 @@ class AdaptedLinear(nn.Module):
             if self.rank:
                 outputs = outputs + inputs @ self.down.T @ self.up.T
             return outputs
-        if not self._merged:
-            self._merged.append(_merge([self]))
-        return self._merged[0](inputs)
+        return _merged_once(self._merged, [self])(inputs)
 
     def jointly(self, others: Sequence["AdaptedLinear"], inputs: Tensor) -> Sequence[Tensor]:
         """This layer's outputs and those of `others`. Inference makes them in one product."""
         layers = [self, *others]
         if self.training or torch.is_grad_enabled():
             return [layer(inputs) for layer in layers]
-        if not self._joint:
-            self._joint.append(_merge(layers))
-        return self._joint[0](inputs).split([len(layer.weight) for layer in layers], -1)
+        outputs = _merged_once(self._joint, layers)(inputs)
+        return outputs.split([len(layer.weight) for layer in layers], -1)
+
+
+def _merged_once(kept: list, layers: Sequence[AdaptedLinear]) -> Callable[[Tensor], Tensor]:
+    if not kept:
+        with _MERGING:
+            kept[:] = kept or [_merge(layers)]
+    return kept[0]
 
 
 def _merge(layers: Sequence[AdaptedLinear]) -> nn.Module:

@@ -4,9 +4,11 @@ Importing the same classes from transformers takes longer than all the rest of l
 These hold the weights, and `packed.run_layer` applies a layer.
 """
 
+from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -30,6 +32,20 @@ class Bert(nn.Module):
 
     def get_input_embeddings(self) -> PieceTable:
         return self.embeddings.word_embeddings
+
+
+def map_bert(path: Path, config: Any) -> Bert | None:
+    """Map the weights from their file. None if the checkpoint is laid out in another way."""
+    transformer = Bert(config)
+    with safe_open(path, "pt") as file:
+        stored = {key.removeprefix("bert.").removeprefix("roberta."): key for key in file.keys()}  # noqa: SIM118
+        wanted = transformer.state_dict().keys()
+        if not wanted <= stored.keys():
+            return None
+        weights = {key: file.get_tensor(stored[key]).float() for key in wanted}
+    transformer.load_state_dict(weights, assign=True)
+    transformer.get_input_embeddings().read_from(path, stored["embeddings.word_embeddings.weight"])
+    return transformer.eval()
 
 
 class _Embeddings(nn.Module):

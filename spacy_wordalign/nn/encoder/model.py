@@ -126,10 +126,14 @@ class Encoder(nn.Module):
         lengths = [len(framed.ids) for framed in inputs]
         if max(lengths) > self.window:
             raise ValueError(f"{max(lengths)} pieces do not fit the encoder's {self.window}.")
-        runs = runs_under(lengths, self.sizes.encoder_pieces)
+        states = torch.empty(sum(lengths), len(taps), self.width, device=self.device)
+        start = 0
         with self._autocast():
-            states = [self._encode(inputs[run], taps, marker).float() for run in runs]
-        return states[0] if len(states) == 1 else torch.cat(states)
+            for run in runs_under(lengths, self.sizes.encoder_pieces):
+                rows = slice(start, start := start + sum(lengths[run]))
+                for column, hidden in enumerate(self._encode(inputs[run], taps, marker)):
+                    states[rows, column] = hidden
+        return states
 
     def resume(self, hidden: Tensor, lengths: Sequence[int], start: int) -> Tensor:
         """Take [pieces, width] states from after layer `start` through the layers above it."""
@@ -150,7 +154,7 @@ class Encoder(nn.Module):
 
     def _encode(
         self, inputs: Sequence[Framed], taps: Sequence[int], marker: Tensor | None
-    ) -> Tensor:
+    ) -> list[Tensor]:
         lengths, device = [len(framed.ids) for framed in inputs], self.device
         mask = length_mask(lengths)
         real = to_device(numpy.flatnonzero(mask), device)
@@ -164,14 +168,14 @@ class Encoder(nn.Module):
         if not self.packs:
             arguments["attention_mask"] = to_device(mask, device).long()
             layers = self.transformer(**arguments, output_hidden_states=True).hidden_states
-            return torch.stack([layers[tap].flatten(0, 1)[real] for tap in taps], dim=1)
+            return [layers[tap].flatten(0, 1)[real] for tap in taps]
         hidden = self.transformer.embeddings(**arguments).flatten(0, 1).index_select(0, real)
         attention, states = self._attention(lengths), {0: hidden}
         for depth, layer in enumerate(self.stack()[: max(taps)], 1):
             hidden = run_layer(layer, hidden, attention)
             if depth in taps:
                 states[depth] = hidden
-        return torch.stack([states[tap] for tap in taps], dim=1)
+        return [states[tap] for tap in taps]
 
     def _attention(self, lengths: Sequence[int]) -> AttentionByLength | PaddedAttention:
         if self.sizes.wide:

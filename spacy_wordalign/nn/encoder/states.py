@@ -78,12 +78,14 @@ class PairStates:
         device = self.states.device
         mask = length_mask([len(side.ids) for side, _ in sides])
         starts = numpy.array([start for _, start in sides])
-        rows = to_device((starts[:, None] + numpy.arange(mask.shape[1])) * mask, device)
+        rows = (starts[:, None] + numpy.arange(mask.shape[1])) * mask
+        taps = self.states.shape[1]
+        at = to_device(rows[:, None] * taps + numpy.arange(taps)[:, None], device)
+        pieces = self.states.flatten(0, 1).index_select(0, at.flatten()).unflatten(0, at.shape)
         owners = to_device(pad_rows([side.owners for side, _ in sides], -1), device)
         words = torch.arange(max(len(side) for side, _ in sides), device=device)
-        pieces = self.states.index_select(0, rows.flatten()).unflatten(0, rows.shape)
         members = owners[:, None] == words[:, None]
-        return SideBatch(pieces.transpose(1, 2).contiguous(), members.to(pieces.dtype))
+        return SideBatch(pieces, members.to(pieces.dtype))
 
 
 def fits_together(encoder: Encoder, pair: Pair, extra: int = 0) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy
@@ -87,6 +88,8 @@ class Instant(GridAligner):
         sizes = self.encoder.sizes
         budget = sizes.cells(self.training) * (1 if sizes.wide else 3)
         shapes = [(max(n, _FEWEST), max(m, _FEWEST)) for n, m in (pair.shape for pair in pairs)]
+        words = chain.from_iterable(side.pieces for pair in pairs for side in pair[:2])
+        self.words.expect(self.encoder.transformer.get_input_embeddings(), dict.fromkeys(words))
         for indices in grid_batches(shapes, budget):
             batch = [pairs[index] for index in indices]
             source, target = self._read([x.source for x in batch], [x.target for x in batch])
@@ -94,8 +97,10 @@ class Instant(GridAligner):
                 (linear(side.context) + side.outside[..., None]).chunk(len(self.blocks) + 1, 2)
                 for linear, side in ((self.row, source), (self.column, target))
             )
-            cells = self.cell(self._features(batch, source, target))
-            cells = cells.add_(rows[0][:, :, None]).add_(columns[0][:, None]).relu_()
+            features = self._features(batch, source, target)
+            weight = (3 * self.cell.weight.T).expand(len(batch), -1, -1)
+            cells = (features.flatten(2).mT @ weight).unflatten(1, features.shape[2:])
+            cells = (cells + (rows[0] + self.cell.bias)[:, :, None]).add_(columns[0][:, None]).relu_()
             for block, row, column in zip(self.blocks, rows[1:], columns[1:], strict=True):
                 cells = block(cells, row, column)
             yield indices, self.logit(cells)[..., 0]
@@ -104,14 +109,14 @@ class Instant(GridAligner):
         """Both sides in one padded batch, which halves the number of tensor operations."""
         sides, device = sources + targets, self.encoder.device
         longest = max(map(len, sides))
-        words = [x for side in sides for x in side.pieces + side.pieces[:1] * (longest - len(side))]
+        padded = (side.pieces + side.pieces[:1] * (longest - len(side)) for side in sides)
+        words = list(chain.from_iterable(padded))
         vectors = self.words(self.encoder.transformer.get_input_embeddings(), words)
-        vectors = vectors.view(len(sides), longest, -1)
-        meanings, context = vectors.split([POOLS * self.width, _TRAITS], 2)
+        meanings, context = (part.view(len(sides), longest, -1) for part in vectors)
         mask = to_device(length_mask(list(map(len, sides))).astype(numpy.float32), device)
         for linear in self.context:
-            padded = functional.pad(context * mask[..., None], (0, 0, 1, 1))
-            window = torch.cat([padded[:, :-2], padded[:, 1:-1], padded[:, 2:]], 2)
+            wide = functional.pad(context * mask[..., None], (0, 0, 1, 1))
+            window = torch.cat([wide[:, :-2], wide[:, 1:-1], wide[:, 2:]], 2)
             context = context + functional.gelu(linear(window))
         parts = meanings, context, progress(mask), (1 - mask) * OUTSIDE
         halves = (slice(len(sources)), sources), (slice(len(sources), None), targets)
@@ -122,9 +127,10 @@ class Instant(GridAligner):
         return source, target
 
     def _features(self, pairs: Sequence[Pair], source: _Sentences, target: _Sentences) -> Tensor:
-        """[B, n, m, _FEATURES]"""
-        left, right = (side.meanings.split(self.width, 2) for side in (source, target))
-        cosines = [a @ b.mT for a in left for b in right]
+        """[B, _FEATURES, n, m]"""
+        left, right = (x.meanings.view(len(pairs), -1, self.width) for x in (source, target))
+        products = (left @ right.mT).unflatten(1, (-1, POOLS)).unflatten(3, (-1, POOLS))
+        cosines = [products[:, :, a, :, b] for a in range(POOLS) for b in range(POOLS)]
         cosine = (cosines[0] + cosines[-1]) / 2
         by_row, by_column = cosine + target.outside[:, None], cosine + source.outside[:, :, None]
         sharpness = self.log_sharpness.exp()
@@ -143,7 +149,7 @@ class Instant(GridAligner):
             equal_words(pairs, cosine.device).to(cosine.dtype),
             (source.progress[:, :, None] - target.progress[:, None]).abs(),
         ]
-        return torch.stack(features, 1).mul_(3).permute(0, 2, 3, 1)
+        return torch.stack(features, 1)
 
 
 class _Block(nn.Module):

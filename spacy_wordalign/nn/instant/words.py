@@ -1,15 +1,16 @@
 """A vector for each word that does not depend on its sentence, and so can be cached."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from threading import Lock
 
 import numpy
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..batching import to_device
+from ..batching import runs_under, to_device
 from ..encoder.adapters import AdaptedLinear
 
 Pieces = tuple[int, ...]
@@ -18,7 +19,8 @@ POOLS = 2
 _HIDDEN = 128
 _PLACES = 4
 _CACHED_WORDS = 98_304
-_WORDS_A_CALL = 256  # Large temporaries of ever-changing sizes fragment the heap.
+# Each new shape makes oneDNN compile a kernel, and large temporaries fragment the heap.
+_PIECES_A_CALL, _PIECES_A_STEP = 512, 32
 _CACHE_LOCK = Lock()
 
 
@@ -64,34 +66,55 @@ class WordVectors(nn.Module):
         self._slots.clear()
         return super().train(mode)
 
-    def forward(self, table: nn.Module, words: Sequence[Pieces]) -> Tensor:
-        """[words, size]. Inference keeps recent words' vectors, and computes only the others."""
-        device = self.centre.device
-        if self.training or torch.is_grad_enabled() or len(words) > _CACHED_WORDS:
+    def forward(self, table: nn.Module, words: Sequence[Pieces]) -> list[Tensor]:
+        """The words' means and their traits. Inference computes only those that it has not kept."""
+
+        def take(vectors: Tensor, rows: NDArray) -> list[Tensor]:
+            index = to_device(rows, vectors.device)
+            parts = vectors.tensor_split([self.size - self.traits.out_features], 1)
+            return [part.index_select(0, index) for part in parts]
+
+        if not self._caches(words):
             slots = _Slots()
             rows = numpy.array([slots[word] for word in words])
-            return self._compute(table, list(slots)).index_select(0, to_device(rows, device))
-        with _CACHE_LOCK, torch.inference_mode(False), torch.no_grad():
-            slots = self._slots
-            if not len(self._cache) or self._cache.device != device:
-                # NumPy asks for huge pages, which take a quarter of the time to fill.
-                empty = numpy.full((_CACHED_WORDS, self.size), 0, numpy.float32)
-                self._cache = torch.from_numpy(empty).to(device)
-                slots.clear()
-            if len(slots) + len(words) > _CACHED_WORDS:
-                slots.clear()
-            start = len(slots)
-            rows = numpy.fromiter(map(slots.__getitem__, words), numpy.int64, len(words))
-            new = list(islice(reversed(slots), len(slots) - start))[::-1]
-            step = _WORDS_A_CALL if device.type == "cpu" else _CACHED_WORDS
-            try:
-                for at in range(0, len(new), step):
-                    vectors = self._compute(table, new[at : at + step])
-                    self._cache[start + at :][: len(vectors)] = vectors
-            except BaseException:
-                slots.clear()  # or the new words would keep rows that were never written
-                raise
-            return self._cache.index_select(0, to_device(rows, device))
+            return take(self._compute(table, list(slots)), rows)
+        with _CACHE_LOCK:
+            rows = self._cached_rows(table, words)
+            return take(self._cache, rows)
+
+    def expect(self, table: nn.Module, words: Collection[Pieces]) -> None:
+        """Cache the words of many batches at once, which takes fewer and fuller products."""
+        if self._caches(words):
+            with _CACHE_LOCK:
+                self._cached_rows(table, words)
+
+    def _caches(self, words: Collection[Pieces]) -> bool:
+        return not (self.training or torch.is_grad_enabled() or len(words) > _CACHED_WORDS)
+
+    @torch.inference_mode(False)
+    @torch.no_grad()
+    def _cached_rows(self, table: nn.Module, words: Collection[Pieces]) -> NDArray:
+        slots, device = self._slots, self.centre.device
+        if not len(self._cache) or self._cache.device != device:
+            # NumPy asks for huge pages, which take a quarter of the time to fill.
+            empty = numpy.full((_CACHED_WORDS, self.size), 0, numpy.float32)
+            self._cache = torch.from_numpy(empty).to(device)
+            slots.clear()
+        if len(slots) + len(words) > _CACHED_WORDS:
+            slots.clear()
+        start = len(slots)
+        rows = numpy.fromiter(map(slots.__getitem__, words), numpy.int64, len(words))
+        new = list(islice(reversed(slots), len(slots) - start))[::-1]
+        budget = _PIECES_A_CALL if device.type == "cpu" else _CACHED_WORDS
+        try:
+            for run in runs_under(list(map(len, new)), budget):
+                filler = [(0,)] * (-sum(map(len, new[run])) % _PIECES_A_STEP)
+                vectors = self._compute(table, new[run] + filler)
+                self._cache[start:][run] = vectors[: len(vectors) - len(filler)]
+        except BaseException:
+            slots.clear()  # or the new words would keep rows that were never written
+            raise
+        return rows
 
     def _compute(self, table: nn.Module, words: Sequence[Pieces]) -> Tensor:
         lengths = numpy.array([len(word) for word in words])

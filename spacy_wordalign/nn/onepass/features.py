@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..batching import pad_rows, to_device
 from ..encoder.states import SideBatch
@@ -53,9 +52,8 @@ class PairFeatures(nn.Module):
 
 
 def _cosine(left: Tensor, right: Tensor) -> Tensor:
-    return functional.normalize(left, dim=-1, eps=1e-6) @ (
-        functional.normalize(right, dim=-1, eps=1e-6).mT
-    )
+    rows, columns = (x.norm(dim=-1, keepdim=True).clamp(min=1e-6) for x in (left, right))
+    return left @ right.mT / (rows * columns.mT)
 
 
 def _masked(scores: Tensor, rows: Tensor, columns: Tensor) -> tuple[Tensor, Tensor]:

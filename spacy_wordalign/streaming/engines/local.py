@@ -1,5 +1,6 @@
 """Align chunks in this process. Worker processes and Ray actors do the same, each with its own."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -29,8 +30,15 @@ class Worker:
     """An aligner that leaves warnings about the corpus to the process that sees all of it."""
 
     def __init__(self, settings: AlignerSettings, threads: int | None = None) -> None:
+        gc.disable()  # Loading makes many objects and no garbage.
+        try:
+            self._load(settings, threads)
+        finally:
+            gc.enable()
+
+    def _load(self, settings: AlignerSettings, threads: int | None) -> None:
         self._align: Callable[[Pairs], list[WordAlignment]]
-        if settings.is_instant and settings.device in (None, "cpu"):
+        if settings.pipeline is None and settings.device in (None, "cpu"):
             from ...nn.runner import align
 
             module, blueprint = settings.load_without_spacy(threads=threads)

@@ -6,6 +6,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections import deque
@@ -30,14 +31,19 @@ def align_in_processes(
     chunks: Iterable[Chunk], settings: AlignerSettings, *, workers: int, threads: int | None = None
 ) -> Iterator[tuple[Chunk, Result]]:
     """Yield results in input order. If a worker dies, its chunks go to a fresh pool."""
-    if workers > (cores := available_cores()) and settings.device in (None, "cpu"):
+    on_cpu = settings.device in (None, "cpu")
+    if workers > (cores := available_cores()) and on_cpu:
         warnings.warn(f"using {cores} workers, one for each available core", stacklevel=2)
         workers = cores
+    # Forked workers share one model. CUDA does not survive a fork, nor do torch's threads if they
+    # have started.
+    forks = on_cpu and sys.platform == "linux" and "torch" not in sys.modules
+    loaded = Worker(settings, threads=1) if forks else None
     waiting: deque[Chunk] = deque()
     chunks = iter(chunks)
     for restarts_left in range(_RESTARTS, -1, -1):
         try:
-            with _pool(settings, workers, threads or threads_per_worker(workers)) as pool:
+            with _pool(settings, loaded, workers, threads or threads_per_worker(workers)) as pool:
                 futures: deque[Future[Result]] = deque(
                     pool.submit(_align, pairs_of(chunk)) for chunk in waiting
                 )
@@ -65,19 +71,25 @@ def device_for(device: str | None, rank: int, gpus: int) -> str | None:
 
 
 @contextlib.contextmanager
-def _pool(settings: AlignerSettings, workers: int, threads: int) -> Iterator[ProcessPoolExecutor]:
-    context = multiprocessing.get_context("spawn")  # CUDA and OpenMP do not survive a fork
+def _pool(
+    settings: AlignerSettings, loaded: Worker | None, workers: int, threads: int
+) -> Iterator[ProcessPoolExecutor]:
+    context: Any = multiprocessing.get_context("fork" if loaded else "spawn")
     lifeline, held_end = context.Pipe(duplex=False)
-    arguments = (settings, threads, context.Value("i", 0), lifeline)
+    arguments = (settings, loaded, threads, context.Value("i", 0), (lifeline, held_end))
     with ProcessPoolExecutor(workers, context, _start, arguments) as pool, held_end, lifeline:
         yield pool
 
 
-def _start(settings: AlignerSettings, threads: int, ranks: Any, lifeline: Any) -> None:
+def _start(
+    settings: AlignerSettings, loaded: Worker | None, threads: int, ranks: Any, pipe: Any
+) -> None:
+    lifeline, held_end = pipe
+    held_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
     with ranks.get_lock():
-        _process.update(settings=settings, threads=threads, rank=ranks.value)
+        _process.update(settings=settings, loaded=loaded, threads=threads, rank=ranks.value)
         ranks.value += 1
 
 
@@ -91,16 +103,15 @@ def _exit_with_parent(lifeline: Any) -> None:
 @functools.cache
 def _worker() -> Worker:
     """Loaded by the first task, not by the initializer, so that an error reaches the parent."""
-    gc.disable()  # Loading makes many objects and no garbage.
     limit_threads(_process["threads"])
-    import torch
+    if not (worker := _process["loaded"]):
+        import torch
 
-    settings = _process["settings"]
-    device = device_for(settings.device, _process["rank"], torch.cuda.device_count())
-    worker = Worker(replace(settings, device=device))
+        settings = _process["settings"]
+        device = device_for(settings.device, _process["rank"], torch.cuda.device_count())
+        worker = Worker(replace(settings, device=device))
     gc.freeze()  # or each full collection walks through all of torch and spaCy
     gc.set_threshold(_OBJECTS_A_COLLECTION)
-    gc.enable()
     return worker
 
 

@@ -7,9 +7,10 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoTokenizer
 
-from spacy_wordalign.nn.encoder import pretrained
+from spacy_wordalign.nn.encoder import pinned, pretrained
 from spacy_wordalign.nn.encoder.bert import Bert
-from spacy_wordalign.nn.encoder.pretrained import REVISIONS, load_pretrained
+from spacy_wordalign.nn.encoder.pinned import REVISIONS
+from spacy_wordalign.nn.encoder.pretrained import load_pretrained
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def test_an_interrupted_download_resumes_at_the_pinned_revision(folder, tmp_path
             raise failures.pop()
         return shutil.copy(folder / file, tmp_path)
 
-    monkeypatch.setattr(pretrained, "hf_hub_download", download)
+    monkeypatch.setattr(pinned, "hf_hub_download", download)
     with pytest.raises(OSError, match=r"download failed.*connection lost"):
         load_pretrained(name, 1)
     assert len(load_pretrained(name, 1)[0].encoder.layer) == 1
@@ -78,6 +79,6 @@ def test_a_partly_cached_encoder_is_completed_at_the_users_revision(folder, monk
 def test_labses_quicker_tokenizer_is_its_own(default_nlp):
     name = "sentence-transformers/LaBSE"
     ours = default_nlp.get_pipe("word_aligner").module.encoder.tokenizer.pretrained
-    file = pretrained.hf_hub_download(name, "tokenizer.json", revision=REVISIONS[name])
+    file = pinned.hf_hub_download(name, "tokenizer.json", revision=REVISIONS[name])
     same = ours.backend_tokenizer.to_str() == Tokenizer.from_file(file).to_str()
     assert same  # apart, so that a failure prints no comparison of 10 MB
