@@ -20,9 +20,8 @@ if TYPE_CHECKING:
 NAMES = ("default", "fast", "instant", "semicrf", "binaryalign")
 
 _SUFFIX = ".safetensors"
-# Version 0.2 named its `default` as a screen, with no hash. This file is that `default`.
-_SCREEN_OF_0_2 = Path(__file__).with_name("binaryalign-screen" + _SUFFIX)
-_SCREEN_OF_0_2_SHA256 = "a44989a130bd380ca5ebf400701f3a93c25d464b2761a067c41665e67ef6b32b"
+# Version 0.2 named a shipped preset as a screen, with no hash. This file is its `default`.
+_SCREEN_OF_0_2 = Path(__file__).with_name("default-0.2" + _SUFFIX)
 
 
 def preset_path(preset: str) -> Path:
@@ -108,10 +107,10 @@ def _included_files(path: Path) -> dict[str, Path]:
     for prefix, name in json.loads(metadata.get("includes", "{}")).items():
         file = files[prefix] = _SCREEN_OF_0_2 if name == "default" else path.parent / name
         if not file.is_file():  # A copy of a shipped preset may lie anywhere.
-            file = files[prefix] = Path(__file__).parent / name
+            file = files[prefix] = Path(__file__).parent / name if hashes else Path(name)
         if not file.is_file():
             raise FileNotFoundError(f"The preset {path} needs the file {name} beside it.")
-        if _sha256(file) != hashes.get(name, _SCREEN_OF_0_2_SHA256):
+        if hashes and _sha256(file) != hashes[name]:
             raise ValueError(
                 f"The preset {path} was made with another {file.name} than {file}. "
                 "Restore that file, or rebuild the preset."

@@ -106,7 +106,9 @@ class _Output(nn.Module):
         self.dropout = nn.Dropout(config.hidden_dropout_prob)
 
     def forward(self, hidden: Tensor, residual: Tensor) -> Tensor:
-        return self.LayerNorm(self.dropout(self.dense(hidden)) + residual)
+        hidden = self.dropout(self.dense(hidden))
+        in_place = not torch.is_grad_enabled() and hidden.dtype == residual.dtype
+        return self.LayerNorm(hidden.add_(residual) if in_place else hidden + residual)
 
 
 class _Linear(nn.Linear):

@@ -91,14 +91,15 @@ class _Block(nn.Module):
         inputs = functional.relu(self.norm(cells)) * real
         from_rows = (self.leaning(rows, row_mask) @ inputs.flatten(2)).view_as(inputs)
         from_columns = self.leaning(columns, column_mask)[:, None] @ inputs
+        hidden = self.row_leaning(from_rows.flatten(0, 2))
+        hidden = hidden.addmm_(from_columns.flatten(0, 2), self.column_leaning.weight.T)
         hidden = (
-            self.neighbours(inputs.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-            + self.row_best(inputs.amax(2, keepdim=True))
-            + self.column_best(inputs.amax(1, keepdim=True))
-            + self.row_leaning(from_rows)
-            + self.column_leaning(from_columns)
+            hidden.view_as(inputs)
+            + self.neighbours(inputs.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         )
-        return cells + self.output(functional.relu(hidden))
+        hidden += self.row_best(inputs.amax(2, keepdim=True))
+        hidden += self.column_best(inputs.amax(1, keepdim=True))
+        return cells + self.output(hidden.relu_())
 
 
 class _SentenceAttention(nn.Module):
