@@ -66,8 +66,12 @@ workflows:
   semicrf-tables: [build-semicrf, paper-tables]
   semicrf-ablations: [fit-semicrf-ablations]
   stsb: [fit-stsb]
+  semicrf-paper: [fit-semicrf-paper, score-semicrf-paper]
+  binaryalign-unseen: [fit-binaryalign-unseen, score-binaryalign-unseen]
+  span-baseline: [fit-span, fit-span-control, fit-span-mtref, score-span-baseline]
+  simplification: [fit-simplification]
 
-# No command lists its outputs: Weasel would hash gigabytes of weights after every run.
+# A command that saves a pipeline lists no outputs: Weasel would hash gigabytes of weights after every run.
 # Weasel leaves quotation marks in the arguments on Windows, and these modules take them off.
 commands:
   - name: "convert"
@@ -249,3 +253,96 @@ commands:
     script:
       - >-
         python -m scripts.experiments.sentence_similarity --device ${vars.device}
+
+  # These runs leave small files, so they do list them, and Weasel skips a run that has finished.
+  - name: "fit-semicrf-paper"
+    help: "Train the paper's semi-CRF on all of RoBERTa, unless that is done"
+    script:
+      - >-
+        python -m scripts.experiments.splits corpus/mtref --pair mtref
+      - >-
+        python -m spacy_wordalign.training.train configs/experiments/semicrf-roberta.cfg corpus/mtref training/semicrf-paper
+        --preset-file training/semicrf-paper/model.safetensors --device ${vars.device}
+        --overrides '${vars.overrides}'
+    deps: ["configs/experiments/semicrf-roberta.cfg"]
+    outputs: ["training/semicrf-paper/model.safetensors"]
+
+  - name: "score-semicrf-paper"
+    help: "Print its scores beside the paper's, with each merge"
+    script:
+      - >-
+        python -m benchmarks.accuracy.monolingual --preset training/semicrf-paper/model.safetensors --ablations
+
+  - name: "fit-binaryalign-unseen"
+    help: "Train the paper's BinaryAlign on CzEnAli alone, unless that is done"
+    script:
+      - >-
+        python -m scripts.experiments.splits corpus/czenali --pair czenali
+      - >-
+        python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/binaryalign-unseen
+        --preset-file training/binaryalign-unseen/model.safetensors --device ${vars.device}
+        --overrides 'components.word_aligner.model.marked_share=0.3 ${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg"]
+    outputs: ["training/binaryalign-unseen/model.safetensors"]
+
+  - name: "score-binaryalign-unseen"
+    help: "Print its Tables 1 and 6"
+    script:
+      - >-
+        python -m scripts.experiments.marked_tables unseen training/binaryalign-unseen/model.safetensors
+        --every ${vars.every} --device ${vars.device}
+
+  - name: "fit-span"
+    help: "Train the span head on CzEnAli, unless that is done"
+    script:
+      - >-
+        python -m scripts.experiments.splits corpus/czenali --pair czenali
+      - >-
+        python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/span
+        --preset-file training/span/model.safetensors --device ${vars.device} --code scripts/experiments/span_head.py
+        --overrides 'components.word_aligner.model.@architectures=experiments.SpanAlign.v1 ${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg"]
+    outputs: ["training/span/model.safetensors"]
+
+  - name: "fit-span-control"
+    help: "Train BinaryAlign's head in just the same way, unless that is done"
+    script:
+      - >-
+        python -m scripts.experiments.splits corpus/czenali --pair czenali
+      - >-
+        python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/span-control
+        --preset-file training/span-control/model.safetensors --device ${vars.device}
+        --overrides '${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg"]
+    outputs: ["training/span-control/model.safetensors"]
+
+  - name: "fit-span-mtref"
+    help: "Train the span head on MTRef, unless that is done"
+    script:
+      - >-
+        python -m scripts.experiments.splits corpus/mtref --pair mtref
+      - >-
+        python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/mtref training/span-mtref
+        --preset-file training/span-mtref/model.safetensors --device ${vars.device} --code scripts/experiments/span_head.py
+        --overrides 'components.word_aligner.model.@architectures=experiments.SpanAlign.v1 ${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg"]
+    outputs: ["training/span-mtref/model.safetensors"]
+
+  - name: "score-span-baseline"
+    help: "Print Tables 1 and 6 for both heads, and the span head's scores on MTRef"
+    script:
+      - >-
+        python -m scripts.experiments.marked_tables unseen training/span/model.safetensors
+        --every ${vars.every} --device ${vars.device}
+      - >-
+        python -m scripts.experiments.marked_tables unseen training/span-control/model.safetensors
+        --every ${vars.every} --device ${vars.device}
+      - >-
+        python -m scripts.experiments.marked_tables mtref training/span-mtref/model.safetensors
+        --every ${vars.every} --device ${vars.device}
+
+  - name: "fit-simplification"
+    help: "Train a simplifier on each kind of edit program with three seeds, and print SARI"
+    script:
+      - >-
+        python -m scripts.experiments.simplification training/simplification --device ${vars.device}

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import srsly
 
 from spacy_wordalign.formats import Record, read_records
 from spacy_wordalign.links import TokenTexts, WordAlignment
@@ -20,6 +23,27 @@ def classic() -> Suite:
 
 def rwth() -> Suite:
     return {"deen": one_based(fetch("rwth") / "deen")}
+
+
+def czenali() -> list[Record]:
+    """Without the 25 pairs that have a link out of range."""
+    folder = fetch("czenali")
+    records = read_records(
+        folder / "text.en",
+        target_path=folder / "text.cs",
+        links_path=folder / "gold.en-cs.aligned",
+        gold_base=1,
+        on_error="skip",
+    )
+    return [record for record in records if not record.error]
+
+
+def swedish() -> list[Record]:
+    rows: Any = srsly.read_jsonl(fetch("swedish") / "swedish.jsonl")
+    return [
+        Record(tuple(x["src_words"]), tuple(x["tgt_words"]), WordAlignment(x["alignment"]))
+        for x in rows
+    ]
 
 
 def xl_wa(part: str) -> Suite:

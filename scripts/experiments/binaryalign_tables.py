@@ -1,5 +1,6 @@
 """The tables of Latouche, Carbonneau and Swanson (2024). `zero_shot` needs `BinaryAlign.v2`."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -88,14 +89,20 @@ def zero_shot(preset: str, device: str, every: int) -> None:
     print_row("Table 5, F1", *SETS, header=True)
     for merge in MERGES:
         print_row(merge, *(100 * x.f1 for x in scores[merge]))
+    print_table_6({name: links[name]["average"] for name in SETS}, sets, TABLE_6)
+
+
+def print_table_6(
+    links: dict[str, list[WordAlignment]], sets: gold.Suite, paper: Mapping[str, Sequence[float]]
+) -> None:
     breakdowns = [Breakdown() for _ in SETS]
     for name, breakdown in zip(SETS, breakdowns, strict=True):
-        for found, record in zip(links[name]["average"], sets[name], strict=True):
+        for found, record in zip(links[name], sets[name], strict=True):
             breakdown.add(found, gold_of(record), record.source, record.target)
     print_row("Table 6, words right (the paper)", *SETS, header=True)
     for kind in KINDS:
         shares = (100 * (x.to_dict()[kind]["accuracy"] or 0) for x in breakdowns)
-        print_row(kind, *(f"{x:.1f} ({y})" for x, y in zip(shares, TABLE_6[kind], strict=True)))
+        print_row(kind, *(f"{x:.1f} ({y})" for x, y in zip(shares, paper[kind], strict=True)))
 
 
 def fine_tune(preset: str, device: str, records: list[Record]) -> Any:

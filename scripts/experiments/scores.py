@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from spacy_wordalign.formats import Record
 from spacy_wordalign.links import WordAlignment
-from spacy_wordalign.metrics import AlignmentScores
+from spacy_wordalign.metrics import AlignmentScores, MacroScores
 from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.runner import align
 
@@ -22,6 +22,16 @@ def micro_scores(predicted: Sequence[WordAlignment], records: Sequence[Record]) 
     for links, record in zip(predicted, records, strict=True):
         scores.add(links, gold_of(record))
     return scores
+
+
+def macro_scores(
+    predicted: Sequence[WordAlignment], records: Sequence[Record]
+) -> tuple[float, float]:
+    """F1 and exact match in percent, in the Sure+Poss setting."""
+    scores = MacroScores(possible=True)
+    for links, record in zip(predicted, records, strict=True):
+        scores.add(links, gold_of(record), record.source, record.target)
+    return 100 * scores.to_dict()["f1"], 100 * scores.to_dict()["exact_match"]
 
 
 def error_rate(model: Aligner, records: list[Record]) -> float:

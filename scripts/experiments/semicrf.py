@@ -5,16 +5,13 @@ from typing import Any
 
 from spacy.util import load_config
 
-from spacy_wordalign.formats import Record
-from spacy_wordalign.metrics import MacroScores
-from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.runner import align
 from spacy_wordalign.presets.loading import load_preset
 from spacy_wordalign.training.command import run
 from spacy_wordalign.training.train import corpus_paths, train
 
 from ..corpora import gold
-from .scores import gold_of, print_row
+from .scores import macro_scores, print_row
 
 # Each variant's settings, and the paper's F1 and exact match on MTRef dev and test (Sure+Poss).
 VARIANTS: dict[str, tuple[dict[str, Any], str, str]] = {
@@ -24,14 +21,6 @@ VARIANTS: dict[str, tuple[dict[str, Any], str, str]] = {
     # With D = 1, an intersection could only link words one to one.
     "neural-crf": ({"max_span": 1, "extend": None, "merge": "bidi-avg"}, "", "90.8, 16.9"),
 }
-
-
-def macro_scores(model: Aligner, records: list[Record]) -> tuple[float, float]:
-    """F1 and exact match in percent, in the Sure+Poss setting."""
-    scores = MacroScores(possible=True)
-    for links, record in zip(align(model, gold.texts(records)), records, strict=True):
-        scores.add(links, gold_of(record), record.source, record.target)
-    return 100 * scores.to_dict()["f1"], 100 * scores.to_dict()["exact_match"]
 
 
 def main(
@@ -50,7 +39,8 @@ def main(
         preset = output / f"semicrf-{name}.safetensors"
         train(changed, preset, preset.with_suffix(".unfinished"))
         model = load_preset(str(preset), device)
-        dev, test = (macro_scores(model, gold.multimwa(f"mtref-{x}")) for x in ("dev", "test"))
+        parts = (gold.multimwa(f"mtref-{x}") for x in ("dev", "test"))
+        dev, test = (macro_scores(align(model, gold.texts(x)), x) for x in parts)
         print_row("Variant", "Dev F1", "EM", "The paper", "Test F1", "EM", "The paper", header=True)
         print_row(name, *dev, paper_dev, *test, paper_test)
 

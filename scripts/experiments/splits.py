@@ -30,7 +30,10 @@ def main(
 
     With --zero-shot, train on Alibi (French and English) and test on the whole set.
     --pair mtref writes MTRef's training and dev pairs, with possible links as sure ones.
+    --pair czenali writes CzEnAli to train on, and the Swedish gold as dev pairs.
     """
+    if pair == "czenali":
+        return write_corpus(output, gold.czenali(), gold.swedish(), holdout=0)
     if pair == "mtref":
         sets = (gold.without_doubt(gold.multimwa(f"mtref-{x}")) for x in ("train", "dev"))
         return write_corpus(output, *sets, holdout=0)

@@ -12,7 +12,7 @@ import spacy
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training.initialize import init_nlp
-from spacy.util import load_config, registry, resolve_dot_names
+from spacy.util import import_file, load_config, registry, resolve_dot_names
 from thinc.api import Config
 
 from ..errors import InputError
@@ -192,14 +192,17 @@ def main(
     gpu_id: int = -1,
     device: str = "",
     preset_file: Path | None = None,
+    code: Path | None = None,
 ) -> None:
     """Train CONFIG on CORPUS, a folder with train.spacy, dev.spacy and perhaps test.spacy.
 
     The folders train/ and dev/ may take the place of the first two.
     --overrides changes settings, as in 'training.max_steps=100 training.seed=1'. --fresh
     ignores the config's `start_from`, so that no preset's training data plays a part. --preset-file
-    takes the place of OUTPUT/model-best.
+    takes the place of OUTPUT/model-best. --code is a Python file that registers functions.
     """
+    if code:
+        import_file("python_code", code)
     settings, test = corpus_paths(corpus)
     if preset:
         settings["components.word_aligner.preset"] = preset
