@@ -1,6 +1,7 @@
-"""The path that a GPU takes, run on the CPU by giving it a GPU's batch size."""
+"""Batches side by side, and the path that a GPU takes, run on the CPU with a GPU's batch size."""
 
 import random
+import threading
 from collections import Counter
 
 import pytest
@@ -53,6 +54,26 @@ def test_large_batches_give_the_same_scores(build, architecture, settings):
     expected = scores(model, texts(12))
     model.batch_pieces = GPU_PIECES
     assert scores(model, texts(12)) == [pytest.approx(links, abs=1e-4) for links in expected]
+
+
+@pytest.mark.parametrize(("architecture", "settings"), MODELS)
+def test_batches_side_by_side_give_the_same_scores(build, architecture, settings):
+    model, seen = build(architecture, **settings), set()
+    model.batch_pieces, link, threads = 16, model.link, torch.get_num_threads()
+
+    def watched(*arguments):
+        seen.add((threading.current_thread().name, torch.get_num_threads()))
+        return link(*arguments)
+
+    try:
+        torch.set_num_threads(2)
+        model.link = watched
+        found = scores(model, texts(90))
+        assert seen == {("wordalign_0", 1), ("wordalign_1", 1)} and torch.get_num_threads() == 2
+        torch.set_num_threads(1)
+        assert found == scores(model, texts(90))
+    finally:
+        torch.set_num_threads(threads)
 
 
 @pytest.mark.parametrize("architecture", ["onepass", "instant"])

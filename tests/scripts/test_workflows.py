@@ -3,19 +3,22 @@
 import json
 import shutil
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 import spacy
 import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
 
 from scripts.corpora import catalogues, fetch, gold
 from scripts.presets import ntrex
 from spacy_wordalign import Record, WordAlignment, write_records
 from spacy_wordalign.layers.wrapper import shim_of
-from spacy_wordalign.presets import read_blueprint, write_preset
-from spacy_wordalign.presets.loading import build
+from spacy_wordalign.presets import files, read_blueprint, write_preset
+from spacy_wordalign.presets.loading import build, load_preset
 
 ROOT = Path(__file__).parents[2]
 LINES = {
@@ -108,14 +111,18 @@ def project(tiny_configs, tmp_path, monkeypatch):
 )
 def test_a_presets_workflow(project, run_workflow, preset, architecture):
     variables = {"teacher": "teacher.safetensors", "presets": "built", "device": "cpu"}
-    run_workflow(f"preset-{preset}", overrides="training.max_steps=1", **variables)
+    Path("built").mkdir()
+    if preset == "binaryalign":
+        shutil.copy("screen.safetensors", "built/default.safetensors")
+    fresh = "" if preset == "semicrf" else "paths.start=null"  # The shipped weights need LaBSE.
+    run_workflow(f"preset-{preset}", overrides=f"training.max_steps=1 {fresh}", **variables)
     file = f"built/{preset}.safetensors"
     assert read_blueprint(Path(file)).architecture == architecture
     aligner = spacy.blank("xx").add_pipe("word_aligner", config={"preset": file})
     (links,) = aligner.align_words([(["red", "car"], ["voiture", "rouge"])])
     assert min(links.source_scores) > 0
     scores = [json.loads(path.read_text()) for path in Path("training").glob("*/scores.json")]
-    assert [x["steps"] for x in scores] == [1] * (1 + (preset == "binaryalign"))
+    assert [x["steps"] for x in scores] == [1]
     assert all(("align_aer_helfi" in x["dev"]["after"]) == (preset != "semicrf") for x in scores)
 
 
@@ -127,3 +134,14 @@ def test_a_preset_refuses_another_screen_than_its_own(project):
     Path("screen.safetensors").unlink()
     with pytest.raises(FileNotFoundError, match="screen.safetensors beside it"):
         aligner.load()
+
+
+@pytest.mark.parametrize("screen", ["default", "screen.safetensors"])
+def test_a_preset_of_0_2_keeps_the_screen_that_it_named(project, monkeypatch, screen):
+    with safe_open("teacher.safetensors", "pt") as file:
+        metadata = file.metadata() | {"includes": json.dumps({"screen.": screen})}
+    del metadata["included_sha256"]
+    save_file(load_file("teacher.safetensors"), "old.safetensors", metadata)
+    assert sha256(files._SCREEN_OF_0_2.read_bytes()).hexdigest().startswith("a44989a130bd380c")
+    monkeypatch.setattr(files, "_SCREEN_OF_0_2", Path("screen.safetensors"))
+    assert load_preset("old.safetensors").screen.head.logit.bias.item() == 3

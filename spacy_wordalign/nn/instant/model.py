@@ -100,7 +100,9 @@ class Instant(GridAligner):
             features = self._features(batch, source, target)
             weight = (3 * self.cell.weight.T).expand(len(batch), -1, -1)
             cells = (features.flatten(2).mT @ weight).unflatten(1, features.shape[2:])
-            cells = (cells + (rows[0] + self.cell.bias)[:, :, None]).add_(columns[0][:, None]).relu_()
+            cells = (
+                (cells + (rows[0] + self.cell.bias)[:, :, None]).add_(columns[0][:, None]).relu_()
+            )
             for block, row, column in zip(self.blocks, rows[1:], columns[1:], strict=True):
                 cells = block(cells, row, column)
             yield indices, self.logit(cells)[..., 0]

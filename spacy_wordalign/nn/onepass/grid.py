@@ -93,9 +93,8 @@ class _Block(nn.Module):
         from_columns = self.leaning(columns, column_mask)[:, None] @ inputs
         hidden = self.row_leaning(from_rows.flatten(0, 2))
         hidden = hidden.addmm_(from_columns.flatten(0, 2), self.column_leaning.weight.T)
-        hidden = (
-            hidden.view_as(inputs)
-            + self.neighbours(inputs.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+        hidden = hidden.view_as(inputs) + self.neighbours(inputs.permute(0, 3, 1, 2)).permute(
+            0, 2, 3, 1
         )
         hidden += self.row_best(inputs.amax(2, keepdim=True))
         hidden += self.column_best(inputs.amax(1, keepdim=True))

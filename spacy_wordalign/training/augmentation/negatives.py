@@ -63,7 +63,11 @@ def change_negation(pair: GridPair, memory: Memory, random: Random) -> GridPair:
 
 
 def _replace(
-    pair: GridPair, share: float, propose: Callable[[str], list[str]], memory: Memory, random: Random
+    pair: GridPair,
+    share: float,
+    propose: Callable[[str], list[str]],
+    memory: Memory,
+    random: Random,
 ) -> GridPair:
     """Replace words that alone translate their source words, and take their links away.
 

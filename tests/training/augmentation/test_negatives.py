@@ -59,3 +59,16 @@ def test_unrelated_fragments_do_not_teach_against_a_true_translation(memory):
     mixed = negatives.unrelated_fragments(*pairs, memory, Random(0))
     assert (mixed.source, mixed.target) == (("Auto", "heute"), ("bread", "vehicle"))
     assert mixed.grid.tolist() == [[0, POSSIBLE], [0, 0]]
+
+
+@pytest.mark.parametrize("copies", [1, 10])
+def test_a_short_pair_loses_no_larger_share_of_its_words(memory, copies):
+    pair = word_for_word("25 31 " * copies, "25 31 " * copies)._replace(source=("x",) * 2 * copies)
+    changed = [negatives.replace_by_kind(pair, memory, Random(seed)) for seed in range(400)]
+    assert numpy.mean([1 - x.grid.diagonal().mean() for x in changed]) == pytest.approx(
+        0.1, abs=0.03
+    )
+
+
+def test_chinese_words_with_a_character_in_common_may_be_synonyms():
+    assert negatives._same_stem("表示", "显示") and not negatives._same_stem("北京", "上海")
