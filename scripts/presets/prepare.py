@@ -48,8 +48,9 @@ def training_sets() -> dict[str, Iterable[Record]]:
 def dev_sets() -> dict[str, list[Record]]:
     """By `suite/set`. MTRef's possible links count as sure, as in its paper's main setting."""
     sets = {f"xl-wa/{name}": records for name, records in gold.xl_wa("dev").items()}
-    for name, records in gold.helfi("dev").items():
-        sets[f"helfi/{name}"] = records[:: max(round(len(records) / _DEV_PAIRS), 1)]
+    large = {f"helfi/{name}": records for name, records in gold.helfi("dev").items()}
+    for name, records in (large | {"czenali/all": gold.czenali()}).items():
+        sets[name] = records[:: max(round(len(records) / _DEV_PAIRS), 1)]
     sets["mtref/all"] = gold.without_doubt(gold.multimwa("mtref-dev")[:_DEV_PAIRS])
     for record in ntrex.labelled("dev"):
         sets.setdefault(f"ntrex/{record.target_lang}", []).append(record)

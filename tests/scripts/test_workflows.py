@@ -53,6 +53,9 @@ def write_corpora():
         write_records(f"data/helfi/{name}.dev.jsonl", records)
     for name in ("train", "dev"):
         write(f"data/multimwa/mtref-{name}.tsv", Path("data/xl-wa/bg/dev.tsv").read_text())
+    for name, lines in (("text.en", LINES["eng"]), ("text.cs", LINES["fra"])):
+        write(f"data/czenali/{name}", "\n".join(lines))
+    write("data/czenali/gold.en-cs.aligned", "1-1 2-2 3-3\n" * len(pairs))
     story = {
         "Chien_sents": "Le chien dort",
         "Dog_sents": "The dog sleeps",
