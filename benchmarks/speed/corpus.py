@@ -14,9 +14,9 @@ import sysconfig
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, permutations
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 from benchmarks.speed.presets import instruction_set, processor
@@ -40,6 +40,7 @@ Suites = dict[str, dict[str, list[Record]]]
 class Timing(NamedTuple):
     wall: float
     cpu: float
+    mebibytes: float
 
 
 def line_of(source: Sequence[str], target: Sequence[str]) -> str:
@@ -59,13 +60,14 @@ def english_first(suites: Suites) -> Iterator[tuple[str, bool]]:
 
 
 def ntrex_lines() -> Iterator[str]:
-    english = Tokenizer("eng")
-    tokenizers = {code: Tokenizer(code, quiet=True) for code in LANGUAGES}
-    for number, sentence in enumerate(ntrex.sentences("eng")):
-        source = english(sentence)
-        for code, tokenize in tokenizers.items():
-            if target := tokenize(ntrex.sentences(code)[number]):
-                yield line_of(source, target)
+    """English with each language, and then each of those languages with each other."""
+    tokenizers = {code: Tokenizer(code, quiet=True) for code in ("eng", *LANGUAGES)}
+    rows = [
+        [tokenize(ntrex.sentences(code)[number]) for code, tokenize in tokenizers.items()]
+        for number in range(len(ntrex.sentences("eng")))
+    ]
+    yield from (line_of(english, x) for english, *others in rows for x in others if x)
+    yield from (line_of(*x) for _, *others in rows for x in permutations(others, 2) if all(x))
 
 
 def make_corpus(suites: Suites, pairs: int) -> list[str]:
@@ -80,15 +82,19 @@ def make_corpus(suites: Suites, pairs: int) -> list[str]:
 
 def timed(command: Sequence[object], cores: int) -> Timing:
     limits = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), str(cores))
-    before, start = os.times(), time.perf_counter()
-    subprocess.run(list(map(str, command)), env=os.environ | limits, check=True)
-    wall, after = time.perf_counter() - start, os.times()
-    return Timing(wall, sum(after[2:4]) - sum(before[2:4]))
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), env=os.environ | limits)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Timing(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
 
 
 def run(system: str, corpus: Path, cores: int) -> tuple[Timing, list[Path]]:
     """How long the command took, and the files of links that it wrote."""
-    forward, reverse = corpus.with_suffix(".forward"), corpus.with_suffix(".reverse")
+    forward, reverse = (corpus.with_name(f"{system}.{way}") for way in ("forward", "reverse"))
     if system == "eflomal":
         command = [eflomal(), "--overwrite", "-i", corpus, "-f", forward, "-r", reverse]
         return timed(command, cores), [forward, reverse]
@@ -134,11 +140,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--systems", nargs="+", help='eflomal, or a preset and flags, as in "instant --workers 2"')
-    add("--pairs", type=int, default=20_000, help="the corpus's size, up to about 25,000")
+    add("--pairs", type=int, default=20_000, help="the corpus's size, up to about 240,000")
+    add("--repeats", type=int, default=3, help="the systems take turns; each figure is a median")
     add("--limit", type=int, help="use only the first pairs of each gold set")
     add("--cores", type=int, default=available_cores(), help="default: every core")
     args = parser.parse_args()
-    systems = args.systems or ["eflomal", "instant", f"instant --workers {args.cores}"]
+    systems = args.systems or ["eflomal", "instant"]
     if "eflomal" in systems and not eflomal():
         parser.error("eflomal not found: pip install -e '.[benchmark]'")
     if hasattr(os, "sched_setaffinity"):
@@ -151,19 +158,21 @@ def main() -> None:
     print(f"{len(lines):,} distinct pairs; {processor()} ({instruction_set()}), ", end="")
     print(f"cores: {args.cores}.\n")
     header = ["Command", "Seconds", "Of which start-up", "Pairs/s", f"× {systems[0]}"]
-    header += ["Pairs a CPU second", *(f"{name} AER (%)" for name in suites)]
+    header += ["Pairs a CPU second", "Largest process (MiB)"]
+    header += [f"{name} AER (%)" for name in suites]
     print(f"| {' | '.join(header)} |\n| --- |{' ---: |' * (len(header) - 1)}")
     with tempfile.TemporaryDirectory() as folder:
         corpus, one_pair = Path(folder, "corpus.txt"), Path(folder, "one.txt")
         corpus.write_text("".join(f"{line}\n" for line in lines), "utf-8")
         one_pair.write_text("a red car ||| une voiture rouge\n", "utf-8")
-        first = None
-        for system in systems:
-            startup, _ = run(system, one_pair, args.cores)
-            timing, files = run(system, corpus, args.cores)
-            first = first or timing
-            cells = [f"{timing.wall:.1f}", f"{startup.wall:.1f}", f"{len(lines) / timing.wall:.0f}"]
-            cells += [f"{first.wall / timing.wall:.2f}", f"{len(lines) / timing.cpu:.0f}"]
+        startups = {system: run(system, one_pair, args.cores)[0].wall for system in systems}
+        rounds = [[run(x, corpus, args.cores) for x in systems] for _ in range(args.repeats)]
+        first = median(turns[0][0].wall for turns in rounds)
+        for system, runs in zip(systems, zip(*rounds, strict=True), strict=True):
+            wall, cpu, peak = map(median, zip(*(timing for timing, _ in runs), strict=True))
+            cells = [f"{wall:.1f}", f"{startups[system]:.1f}", f"{len(lines) / wall:.0f}"]
+            cells += [f"{first / wall:.2f}", f"{len(lines) / cpu:.0f}", f"{peak:.0f}"]
+            files = runs[-1][1]
             for merge, links in readings(files, with_gold).items():
                 errors = mean_errors(suites, dict(zip(lines[:with_gold], links, strict=True)))
                 row = [f"`{system}`{merge}", *cells, *(f"{error:.1f}" for error in errors)]
