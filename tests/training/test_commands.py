@@ -102,7 +102,8 @@ def test_init_writes_a_project_that_needs_no_clone(tmp_path):
     project = load_project_config(tmp_path)
     assert {"train", "few-shot", "adapt"} <= project["workflows"].keys()
     assert not re.search(r"scripts|benchmarks|\$\{", str(project["commands"]))
-    assert sorted(os.listdir(tmp_path / "configs")) == sorted(os.listdir(ROOT / "configs"))
+    configs = {file.name for file in (ROOT / "configs").glob("*.cfg")}
+    assert set(os.listdir(tmp_path / "configs")) == configs
     assert (tmp_path / "assets/sample-dev.jsonl").exists()
 
 
