@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 
+import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -42,6 +43,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--preset", default="default")
     args = parser.parse_args()
+    torch.set_num_threads(1)  # The counters see no batch that runs in another thread.
     texts = gold.texts(gold.classic()["roen"])
     model = load_preset(args.preset, "cpu")
     model.set_precision("bfloat16")  # as many casts as a GPU's half precision, or more

@@ -13,6 +13,7 @@ _HAN_AND_HIRAGANA = regex.compile(r"[\p{Han}\p{Hiragana}]")
 # In Han characters. Other scripts spend about two characters where Han spends one.
 _LONG_FOR_A_SENTENCE_OF_ONE_WORD = 4
 _LONG_FOR_ANY_WORD = 12
+_BETWEEN_NAMES = regex.compile("[·・‧]")
 
 
 def warn_if_unspaced(records: Iterable[Record], sides: set[str]) -> Iterator[Record]:
@@ -59,5 +60,6 @@ def unspaced_word(words: Sequence[str]) -> str | None:
     limit = _LONG_FOR_A_SENTENCE_OF_ONE_WORD if len(words) == 1 else _LONG_FOR_ANY_WORD
     if len(longest) < limit or longest.isascii():
         return None
-    length = (len(UNSPACED.findall(longest)) + len(_HAN_AND_HIRAGANA.findall(longest))) / 2
+    part = max(_BETWEEN_NAMES.split(longest), key=len)
+    length = (len(UNSPACED.findall(part)) + len(_HAN_AND_HIRAGANA.findall(part))) / 2
     return longest if length >= limit else None

@@ -63,6 +63,13 @@ def test_only_text_that_was_cut_at_spaces_is_warned_of(fields, lang, count, recw
     assert sum("is one token" in str(x.message) for x in recwarn) == count
 
 
+@pytest.mark.parametrize(("joint", "count"), [("·", 0), ("・", 0), ("", 1)])
+def test_a_foreign_name_with_dots_is_no_uncut_phrase(joint, count, recwarn):
+    name = joint.join(["亚历山大", "谢尔盖耶维奇", "普希金"])
+    list(warn_if_unspaced([Record.from_text("Pushkin wrote", f"{name} 写道")], {"target"}))
+    assert len(recwarn) == count
+
+
 def test_a_raw_record_is_tokenised_by_the_languages_that_its_file_declares():
     record = Record.from_text("don't.", "a, b", source_lang="en-GB", target_lang="x-y", raw=True)
     record = PairTokenizer(None, None)(record)

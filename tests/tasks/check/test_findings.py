@@ -66,6 +66,11 @@ def test_an_unrelated_pair_has_one_finding_whatever_its_placeholders(findings):
         ("Do not take it", "Nimm es", "de", "not=Nimm take=Nimm it=es", [("not", None)]),
         ("It was saved", "Il n'a pas sauvé", "fr", "It=Il was=a saved=sauvé", [(None, "pas")]),
         ("Eat it", "不吃", "zh", "Eat=吃", [(None, "不")]),
+        *(
+            (word, f"nicht {other}", "de", f"{word}={other}", [(None, "nicht")])
+            for word, other in [("included", "dabei"), ("important", "wichtig")]
+        ),
+        ("invalid", "nicht gültig", "de", "invalid=gültig", []),
         ("Do not take it", "Nimm es nicht", "de", "take=Nimm it=es", []),
         ("It is not possible", "Es ist unmöglich", "de", "It=Es is=ist possible=unmöglich", []),
         ("Failed to open", "Konnte nicht öffnen", "de", "Failed=Konnte open=öffnen", []),
