@@ -128,7 +128,6 @@ def test_translation(preset):
     assert found - {(1, 1)} == {(0, 0), (1, 2), (2, 3), (3, 5), (4, 4), (5, 6)}
 
 
-@pytest.mark.xfail(reason="default is too wary of true words in very short pairs.")
 @pytest.mark.parametrize(
     ("source", "target", "wanted"),
     [
@@ -141,8 +140,12 @@ def test_default_links_every_true_word_of_a_short_pair(source, target, wanted):
     assert wanted in links("default", source, target)
 
 
-def test_default_says_no():
-    assert not links("default", "No views", "Datei löschen")
+@pytest.mark.parametrize("preset", ["default", "fast", "instant"])
+def test_unrelated_strings_get_no_link(preset):
+    assert not links(preset, "No views", "Datei löschen")
+
+
+def test_default_links_no_wrong_name():
     source, target = "Angela Merkel visited Paris on Monday", "Olaf Scholz besuchte Rom am Freitag"
     found = links("default", source, target)
     assert (2, 2) in found and not {0, 1, 3} & {i for i, _ in found}

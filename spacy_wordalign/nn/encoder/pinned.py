@@ -54,10 +54,11 @@ def load_bare_labse(layers: int) -> tuple[Any, Any]:
     with naming_damage(folder := download(LABSE)):
         stored = json.loads((folder / "config.json").read_bytes())
         config = SimpleNamespace(**stored | {"num_hidden_layers": layers})
-        backend = Tokenizer(models.WordPiece(labse_pieces(folder), unk_token="[UNK]"))
+        pieces = labse_pieces(folder)
+        backend = Tokenizer(models.WordPiece(pieces, unk_token="[UNK]"))
         backend.normalizer = normalizers.BertNormalizer(lowercase=False)
         backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        ids = {x: backend.token_to_id(x) for x in ("[UNK]", "[SEP]", "[PAD]", "[CLS]", "[MASK]")}
+        ids = {x: pieces[x] for x in ("[UNK]", "[SEP]", "[PAD]", "[CLS]", "[MASK]")}
         backend.post_processor = processors.BertProcessing(
             ("[SEP]", ids["[SEP]"]), ("[CLS]", ids["[CLS]"])
         )
