@@ -16,11 +16,14 @@ from .stop_words import stop_words
 _LETTERS_OF_A_LONG_WORD = 7
 _CLAUSE_EDGE_BONUS = 0.2
 _PARAPHRASE_DISCOUNT = 0.5
-_ENOUGH = 1.4
-# The coverage that neither side of an unrelated pair reaches, and the probability of a counterpart
-# that neither word of a mistranslation does. Both shrink with the letters, as the evidence does.
-_UNRELATED, _LETTERS_OF_A_LONG_PAIR = 0.4, 50
-_WRONG_WORD = 0.2
+_ENOUGH = 1.6
+# The coverage that neither side of an unrelated pair reaches. It shrinks with the letters, as the
+# evidence does.
+_UNRELATED, _LETTERS_OF_A_LONG_PAIR = 0.4, 80
+# The probability of a counterpart that neither word of a mistranslation reaches. A free translation
+# has words between the two figures too, so those count only where the rest is word for word.
+_WRONG_WORD, _DOUBTFUL_WORD = 0.1, 0.3
+_LITERAL_LETTERS, _STRAY_LETTERS = 50, 4
 _REACH = 20  # tokens of the other text, to each side, in which a paraphrase is looked for
 
 _PLAIN_WORD = regex.compile(r"(?!\p{Lu}{2})[\p{L}\p{M}'’-]+")
@@ -50,23 +53,31 @@ def _coverage(side: LinkedText) -> float:
 
 def _mistranslations(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
     """Two content words with no counterpart, next to words that are linked to each other."""
-    beside = {k: j for j in _unmatched_words(target) for k in _linked_neighbours(target, j)}
+    limit = _DOUBTFUL_WORD if _is_literal(source, target) else _WRONG_WORD
+    beside = {k: j for j in _unmatched_words(target, limit) for k in _linked_neighbours(target, j)}
     taken = set()
-    for i in _unmatched_words(source):
+    for i in _unmatched_words(source, limit):
         places = (j for k in _linked_neighbours(source, i) for j in source.links[k])
         if facing := [beside[k] for k in places if k in beside and beside[k] not in taken]:
             taken.add(j := max(facing, key=facing.count))
-            score = 1 - 0.5 * max(source.scores[i], target.scores[j]) / _WRONG_WORD
+            score = 1 - 0.5 * max(source.scores[i], target.scores[j]) / limit
             offsets = source.offsets[i], target.offsets[j]
             yield Fault("mistranslation", *offsets, score, "another meaning")
 
 
-def _unmatched_words(side: LinkedText) -> Iterator[int]:
+def _is_literal(*sides: LinkedText) -> bool:
+    """Whether the pair is a sentence in which only one word of each side is in doubt."""
+    stray = [[n * (1 - p) for n, p in zip(x.lengths, x.scores, strict=True)] for x in sides]
+    letters = sum(sum(side.lengths) for side in sides)
+    return letters > _LITERAL_LETTERS and sum(sum(x) - max(x) for x in stray) < _STRAY_LETTERS
+
+
+def _unmatched_words(side: LinkedText, limit: float) -> Iterator[int]:
     """The model knows less of words in capitals, and of identifiers."""
     common = stop_words(side.lang)
     for k, (weight, score) in enumerate(_covered(side)):
         is_content = weight > 0.5 and side.plain_words[k] not in common
-        if is_content and score < _WRONG_WORD * weight and _PLAIN_WORD.fullmatch(side.words[k]):
+        if is_content and score < limit * weight and _PLAIN_WORD.fullmatch(side.words[k]):
             yield k
 
 
@@ -124,9 +135,9 @@ def _runs(side: LinkedText) -> Iterator[tuple[range, float]]:
 
 
 def _covered(side: LinkedText) -> Iterator[tuple[float, float]]:
-    return zip(_weights(side), side.scores, strict=True)
+    return zip(map(_weight, side.lengths), side.scores, strict=True)
 
 
-def _weights(side: LinkedText) -> list[float]:
+def _weight(letters: float) -> float:
     """Short words are mostly grammar, which translations drop freely."""
-    return [min(1.0, length / _LETTERS_OF_A_LONG_WORD) for length in side.lengths]
+    return min(1.0, letters / _LETTERS_OF_A_LONG_WORD)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -125,8 +126,8 @@ class Checker:
         return sorted(faults, key=lambda f: (KINDS.index(f.kind), f.source or (), f.target or ()))
 
     def _of_prose(self, source: LinkedText, target: LinkedText) -> Iterator[Fault]:
-        yield from coverage_faults(source, target)
-        yield from name_faults(source, target)
+        meaning = chain(coverage_faults(source, target), name_faults(source, target))
+        yield from {fault[:3]: fault for fault in meaning}.values()
         yield from negation_faults(source, target)
         yield from number_faults(source, target)
         yield from untranslated_faults(source, target)

@@ -1,4 +1,4 @@
-"""Weekdays, months and countries that the translation changed, which an aligner links readily."""
+"""Weekdays, months and countries that the translation changed, which an aligner may still link."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -17,17 +17,20 @@ _STEM = 5
 
 
 def name_faults(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
-    """Two linked names of one class, neither of which is anywhere in the other text."""
+    """Two names of one class that the other text lacks, and are linked together or not at all."""
     old, new = (
         [_meanings(word, side.lang) for word in side.plain_words] for side in (source, target)
     )
     everywhere = frozenset[tuple[str, object]]().union(*old), frozenset().union(*new)
+    unlinked = [j for j, links in enumerate(target.links) if new[j] and not links]
     for i, links in enumerate(source.links):
-        for j in links if old[i] else ():
+        for j in (links or unlinked) if old[i] else ():
             same_class = {x for x, _ in old[i]} & {x for x, _ in new[j]}
             if same_class and not (old[i] & everywhere[1] or new[j] & everywhere[0]):
                 offsets = source.offsets[i], target.offsets[j]
                 yield Fault("mistranslation", *offsets, 0.9, "another name")
+                unlinked = [k for k in unlinked if k != j]
+                break
 
 
 @lru_cache(maxsize=65536)

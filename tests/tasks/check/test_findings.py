@@ -46,12 +46,22 @@ def test_a_word_is_judged_by_its_score_though_it_has_no_link(doc_of, score, kind
     assert [finding.kind for finding in check(doc)] == kinds
 
 
-def test_another_weekday_or_country_is_found_though_it_is_linked(findings):
+@pytest.mark.parametrize(("last", "kinds"), [(1, ["mistranslation"]), (0.5, [])])
+def test_a_doubtful_word_counts_only_in_a_literal_translation(doc_of, last, kinds):
+    source, target = "Close the window before departure", "Schließe den Kühlschrank vor Abreise"
+    doc, scores = pair(doc_of(source, "en"), doc_of(target, "de")), [1, 1, 0.2, 1, last]
+    doc._.alignment = WordAlignment([(k, k) for k in (0, 1, 3, 4)], word_scores=(scores, scores))
+    assert [finding.kind for finding in check(doc)] == kinds
+
+
+def test_another_weekday_or_country_is_found_whether_or_not_it_is_linked(findings):
     found = findings(
         "in Austria on Monday", "in Australien on Montag", "de", "Austria=Australien Monday=Montag"
     )
     assert found == [("mistranslation", "Austria", "Australien")]
-    assert findings("on Monday", "on Freitag", links="Monday=Freitag")[0][0] == "mistranslation"
+    for links in ("Monday=Freitag", ""):
+        found = findings("meet on Monday", "meet on Freitag", links=links)
+        assert found == [("mistranslation", "Monday", "Freitag")]
 
 
 def test_an_unrelated_pair_has_one_finding_whatever_its_placeholders(findings):
