@@ -25,6 +25,7 @@ MAX_WORDS = 1000
 
 _MARKERS = frozenset({"case", "mark", "aux", "cop"})
 _FUNCTION_WORDS = _MARKERS | {"det", "cc", "punct"}
+_LEAVES = frozenset({"amod", "advmod", "nummod", "det", "compound", "flat"})
 _LONGER_WORD_BONUS = 0.06  # of "les chats", the second word stands for "cats"
 _FUNCTION_WORD_COST = 0.1  # "dit" stands for "saying", and not for "is"
 _LEAST_FOR_RELATION = 0.3
@@ -50,6 +51,8 @@ class Features(NamedTuple):
 
     edge: Any  # the two words are linked to the ends of a source edge
     main_edge: Any  # the same, by their main links
+    grandparent: Any  # in the source, the head is two edges above
+    sibling: Any  # or has the same head
     shared: Any  # both are linked to one source word
     longer_head: Any  # and the head is the longer one
     compound: Any  # or they are equally long, with the head on the side of most content heads
@@ -59,6 +62,8 @@ class Features(NamedTuple):
     head_length: Any
     punctuation_head: Any
     loose_head: Any
+    added_head: Any  # the head is not the main link of a source word
+    leaf_head: Any  # or is that of a modifier, which seldom has dependents
     marker_side: Any  # a loose word or function word has its head on the adpositions' side
     between: Any  # a loose word lies between its head and that word's head, as "de" does
     root: Any  # the word is linked to the source's root
@@ -66,21 +71,25 @@ class Features(NamedTuple):
 
 
 WEIGHTS = Features(
-    edge=2.3,
-    main_edge=0.5,
-    shared=2.1,
+    edge=2.4,
+    main_edge=0.6,
+    grandparent=1.1,
+    sibling=0.9,
+    shared=2.4,
     longer_head=0.5,
     compound=1.4,
-    distance=-0.4,
-    crossings=-1.4,
+    distance=-0.5,
+    crossings=-1.3,
     over_punctuation=-0.6,
     head_length=0.6,
-    punctuation_head=-2.3,
-    loose_head=-0.6,
+    punctuation_head=-2.4,
+    loose_head=-1.2,
+    added_head=0.9,
+    leaf_head=-0.6,
     marker_side=0.8,
-    between=0.7,
-    root=3.6,
-    any_root=-1.3,
+    between=0.9,
+    root=3.4,
+    any_root=-1.2,
 )
 
 
@@ -160,7 +169,8 @@ class Sentence:
             chosen = edges * (main @ of)[:, None]
             return (chosen * side).sum() / (chosen.sum() + 0.5)
 
-        loose = ((1 - main.sum(1)) * (self.lengths < self.lengths.mean()))[:, None]
+        added = 1 - main.sum(1)
+        loose = (added * (self.lengths < self.lengths.mean()))[:, None]
         is_function = main @ self._have(_FUNCTION_WORDS)
         above = numpy.where(edges.any(1), edges.argmax(1), head[0])
         marks = numpy.cumsum(self.is_punctuation)
@@ -171,6 +181,8 @@ class Sentence:
         return Features(
             edge=numpy.minimum(links @ self.edges @ links.T, 1) * ~is_root,
             main_edge=edges,
+            grandparent=numpy.minimum(links @ self.edges @ self.edges @ links.T, 1) * ~is_root,
+            sibling=numpy.minimum(main @ self.edges @ self.edges.T @ main.T, 1) * ~is_root,
             shared=shared,
             longer_head=shared * numpy.sign(self.lengths - self.lengths[:, None]),
             compound=shared * side * content_side * (self.lengths[:, None] == self.lengths),
@@ -180,6 +192,8 @@ class Sentence:
             head_length=self.lengths[head],
             punctuation_head=self.is_punctuation[head],
             loose_head=loose.T * ~is_root,
+            added_head=added[head] * ~is_root,
+            leaf_head=(main @ self._have(_LEAVES))[head] * ~is_root,
             marker_side=(loose + is_function[:, None] / 2)
             * side
             * usual_side(self._have(_MARKERS)),
