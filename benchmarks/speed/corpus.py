@@ -40,7 +40,6 @@ Suites = dict[str, dict[str, list[Record]]]
 class Timing(NamedTuple):
     wall: float
     cpu: float
-    mebibytes: float
 
 
 def line_of(source: Sequence[str], target: Sequence[str]) -> str:
@@ -82,14 +81,10 @@ def make_corpus(suites: Suites, pairs: int) -> list[str]:
 
 def timed(command: Sequence[object], cores: int) -> Timing:
     limits = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), str(cores))
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), env=os.environ | limits)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Timing(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
+    before, start = os.times(), time.perf_counter()
+    subprocess.run(list(map(str, command)), env=os.environ | limits, check=True)
+    wall, after = time.perf_counter() - start, os.times()
+    return Timing(wall, sum(after[2:4]) - sum(before[2:4]))
 
 
 def run(system: str, corpus: Path, cores: int) -> tuple[Timing, list[Path]]:
@@ -158,7 +153,7 @@ def main() -> None:
     print(f"{len(lines):,} distinct pairs; {processor()} ({instruction_set()}), ", end="")
     print(f"cores: {args.cores}.\n")
     header = ["Command", "Seconds", "Of which start-up", "Pairs/s", f"× {systems[0]}"]
-    header += ["Pairs a CPU second", "Largest process (MiB)"]
+    header += ["Pairs a CPU second"]
     header += [f"{name} AER (%)" for name in suites]
     print(f"| {' | '.join(header)} |\n| --- |{' ---: |' * (len(header) - 1)}")
     with tempfile.TemporaryDirectory() as folder:
@@ -169,9 +164,9 @@ def main() -> None:
         rounds = [[run(x, corpus, args.cores) for x in systems] for _ in range(args.repeats)]
         first = median(turns[0][0].wall for turns in rounds)
         for system, runs in zip(systems, zip(*rounds, strict=True), strict=True):
-            wall, cpu, peak = map(median, zip(*(timing for timing, _ in runs), strict=True))
+            wall, cpu = map(median, zip(*(timing for timing, _ in runs), strict=True))
             cells = [f"{wall:.1f}", f"{startups[system]:.1f}", f"{len(lines) / wall:.0f}"]
-            cells += [f"{first / wall:.2f}", f"{len(lines) / cpu:.0f}", f"{peak:.0f}"]
+            cells += [f"{first / wall:.2f}", f"{len(lines) / cpu:.0f}"]
             files = runs[-1][1]
             for merge, links in readings(files, with_gold).items():
                 errors = mean_errors(suites, dict(zip(lines[:with_gold], links, strict=True)))
