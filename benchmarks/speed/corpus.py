@@ -18,6 +18,7 @@ from itertools import islice, permutations
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
+from urllib.parse import quote
 
 from benchmarks.speed.presets import instruction_set, processor
 from scripts.corpora import gold as gold_sets
@@ -89,7 +90,8 @@ def timed(command: Sequence[object], cores: int) -> Timing:
 
 def run(system: str, corpus: Path, cores: int) -> tuple[Timing, list[Path]]:
     """How long the command took, and the files of links that it wrote."""
-    forward, reverse = (corpus.with_name(f"{system}.{way}") for way in ("forward", "reverse"))
+    name = quote(system, safe="")  # A preset may be a path.
+    forward, reverse = corpus.with_name(f"{name}.forward"), corpus.with_name(f"{name}.reverse")
     if system == "eflomal":
         command = [eflomal(), "--overwrite", "-i", corpus, "-f", forward, "-r", reverse]
         return timed(command, cores), [forward, reverse]
@@ -153,8 +155,7 @@ def main() -> None:
     print(f"{len(lines):,} distinct pairs; {processor()} ({instruction_set()}), ", end="")
     print(f"cores: {args.cores}.\n")
     header = ["Command", "Seconds", "Of which start-up", "Pairs/s", f"× {systems[0]}"]
-    header += ["Pairs a CPU second"]
-    header += [f"{name} AER (%)" for name in suites]
+    header += ["Pairs a CPU second", *(f"{name} AER (%)" for name in suites)]
     print(f"| {' | '.join(header)} |\n| --- |{' ---: |' * (len(header) - 1)}")
     with tempfile.TemporaryDirectory() as folder:
         corpus, one_pair = Path(folder, "corpus.txt"), Path(folder, "one.txt")

@@ -135,9 +135,9 @@ def _runs(side: LinkedText) -> Iterator[tuple[range, float]]:
 
 
 def _covered(side: LinkedText) -> Iterator[tuple[float, float]]:
-    return zip(map(_weight, side.lengths), side.scores, strict=True)
+    return zip(_weights(side), side.scores, strict=True)
 
 
-def _weight(letters: float) -> float:
+def _weights(side: LinkedText) -> list[float]:
     """Short words are mostly grammar, which translations drop freely."""
-    return min(1.0, letters / _LETTERS_OF_A_LONG_WORD)
+    return [min(1.0, length / _LETTERS_OF_A_LONG_WORD) for length in side.lengths]
