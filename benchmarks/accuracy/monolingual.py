@@ -87,8 +87,10 @@ def main():
     parser.add_argument("--preset", default="semicrf")
     parser.add_argument("--sets", nargs="*", default=["mtref-test", "arxiv-test", "wiki-test"])
     parser.add_argument("--ablations", action="store_true")
+    parser.add_argument("--device", default="cpu")
     args = parser.parse_args()
-    aligner = spacy.blank("en").add_pipe("word_aligner", config={"preset": args.preset}).load()
+    config = {"preset": args.preset, "device": args.device}
+    aligner = spacy.blank("en").add_pipe("word_aligner", config=config).load()
     if args.ablations and not isinstance(aligner.module, semicrf.SemiCRF):
         parser.error("--ablations needs a semi-CRF")
     print("| Set | P | R | F1 | EM | F1, identical | F1, non-identical |\n" + "| --- " * 7 + "|")

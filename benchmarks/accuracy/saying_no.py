@@ -83,6 +83,7 @@ def main():
     parser.add_argument("presets", nargs="*", default=["default"])
     parser.add_argument("--part", choices=["dev", "test"], default="test")
     parser.add_argument("--seen", action="store_true", help="take languages that presets did see")
+    parser.add_argument("--device", default="cpu")
     args = parser.parse_args()
     random, sets = Random(0), gold.xl_wa(args.part)
     project = "sphinx" if args.part == "test" else "django_allauth"
@@ -94,7 +95,7 @@ def main():
     columns = zip([*titles, "Words of the same kind"], sizes, strict=True)
     print_row("%", *(f"{title} (of {size})" for title, size in columns), header=True)
     for preset in args.presets:
-        model = load_preset(preset)
+        model = load_preset(preset, args.device)
         shares = [mean(links.score >= 0.5 for links in align(model, pairs)) for pairs in strings]
         for cases in words.values():
             found = zip(align(model, [pair for pair, _ in cases]), cases, strict=True)

@@ -3,7 +3,8 @@
 The trainer loads this file with --code, so it has no relative imports.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy
@@ -14,6 +15,7 @@ from thinc.api import Model
 from torch import Tensor, nn
 
 from spacy_wordalign.layers.wrapper import wrap
+from spacy_wordalign.nn.batching import pad_rows, to_device
 from spacy_wordalign.nn.binaryalign.markers import Marked, TokenMarker
 from spacy_wordalign.nn.binaryalign.model import BinaryAlign
 from spacy_wordalign.nn.blueprint import Blueprint, EncoderSettings
@@ -25,28 +27,25 @@ ARCHITECTURE = "span"
 
 
 class SpanMarker(TokenMarker):
-    """Start and end logits. Both include `logit`, so that Guidance helps them as it does links."""
+    """Gives each piece a logit for starting the answer, and one for ending it."""
 
     def __init__(self, encoder: Encoder) -> None:
         super().__init__(encoder, dropout=0.1)
-        self.edges = nn.Linear(encoder.width, 2)
+        self.logit[1] = nn.Linear(encoder.width, 2)
 
     def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> Tensor:
-        """For each copy in turn, a row for "no answer" and then one for each target word."""
+        """[copies, 2, 1 + m] log probabilities: of "no answer", and then of each target word."""
         inputs = [copy.framed(encoder.tokenizer) for copy in copies]
-        states = encoder(inputs, [encoder.layers], self.marker)[:, 0]
-        logits = self.logit(states) + self.edges(states)
-        rows = []
-        for copy, framed, own in zip(
-            copies, inputs, logits.split([len(x.ids) for x in inputs]), strict=True
-        ):
-            bounds = numpy.cumsum([framed.starts[1], *map(len, copy.pair.target.pieces)])
-            starts, ends = (
-                own[[0, *bounds[:-1].tolist()], 0],
-                own[[0, *(bounds[1:] - 1).tolist()], 1],
-            )
-            rows.append(torch.stack([starts, ends], 1))
-        return torch.cat(rows)
+        logits = self.logit(encoder(inputs, [encoder.layers], self.marker)[:, 0])
+        rows, offset = [], 0
+        for copy, framed in zip(copies, inputs, strict=True):
+            first = offset + framed.starts[1]
+            bounds = list(accumulate(map(len, copy.pair.target.pieces), initial=first))
+            rows += [[offset, *bounds[:-1]], [offset, *(x - 1 for x in bounds[1:])]]
+            offset += len(framed.ids)
+        at = to_device(pad_rows(rows, -1), logits.device).unflatten(0, (-1, 2))
+        edge = torch.arange(2, device=at.device)[:, None]
+        return logits[at.clamp(min=0), edge].masked_fill(at < 0, -torch.inf).log_softmax(2)
 
 
 class SpanAlign(BinaryAlign):
@@ -67,22 +66,20 @@ class SpanAlign(BinaryAlign):
             copies += [every[k] for k in torch.randperm(len(every))[: self.marked_words].tolist()]
         total = 0.0
         for run in self._runs(copies, share=4):
-            answers = self._answers(copies[run])
-            loss = -torch.stack([x[gold_answer(copy), [0, 1]] for copy, x in answers]).sum()
+            answers = self.marker(self.encoder, copies[run])
+            gold = to_device(numpy.array(list(map(gold_answer, copies[run]))), answers.device)
+            loss = -answers.gather(2, gold[..., None]).sum()
             loss.backward()
             total += loss.item()
         return total
 
     def marked_rows(self, copies: Sequence[Marked]) -> list[NDArray]:
-        runs = self._runs(copies, share=2)
+        runs = (self.marker(self.encoder, copies[run]) for run in self._runs(copies, share=2))
+        answers = (answer for run in runs for answer in run.detach().exp().cpu())
         return [
-            best_span(x.detach().exp().cpu()) for run in runs for _, x in self._answers(copies[run])
+            best_span(answer.T[: 1 + len(copy.pair.target)])
+            for copy, answer in zip(copies, answers, strict=True)
         ]
-
-    def _answers(self, copies: Sequence[Marked]) -> Iterator[tuple[Marked, Tensor]]:
-        """Each copy, with the [1 + m, 2] log probabilities of its answer's start and end."""
-        logits = self.marker(self.encoder, copies).split([1 + len(x.pair.target) for x in copies])
-        return zip(copies, (x.log_softmax(0) for x in logits), strict=True)
 
 
 def gold_answer(copy: Marked) -> list[int]:

@@ -1,5 +1,6 @@
 """Train a config, and save the best model seen."""
 
+import gc
 import hashlib
 import json
 import shlex
@@ -28,6 +29,7 @@ from .report import compare
 from .scorer import SCORE_KEYS
 
 _UNKNOWN_SHARE = 0.05
+_PAIRS_CHECKED = 2000  # about the most whose script is looked at
 
 
 def train(
@@ -51,7 +53,7 @@ def train(
     words = {name: [x.words for x in alignments if x.words] for name, alignments in gold.items()}
     if empty := [name for name in sets if not gold[name]]:
         raise InputError(f"The {empty[0]} set has no pairs.")
-    _check_script(nlp, words["train"])
+    _check_script(nlp, words["train"][:: len(words["train"]) // _PAIRS_CHECKED or 1])
 
     def score_test() -> dict[str, float]:
         return nlp.evaluate(sets["test"](nlp)) if test else {}
@@ -66,7 +68,11 @@ def train(
         start = loop.evaluate(epoch=0, step=0)
         progress = Progress(run_id, start=start, best=start, start_test=score_test())
         checkpoints.save(progress)
-    loop.run(progress, checkpoints)
+    gc.freeze()  # or each full collection walks through the whole corpus
+    try:
+        loop.run(progress, checkpoints)
+    finally:
+        gc.unfreeze()
     _report_reduced_gold(nlp)
     if loop.examples_seen < len(gold["train"]):
         print(

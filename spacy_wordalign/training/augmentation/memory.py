@@ -1,6 +1,7 @@
 """What the augmenter remembers of the pairs that it has seen, to make negative examples from."""
 
 from collections import Counter, defaultdict, deque
+from copy import deepcopy
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING
@@ -100,11 +101,16 @@ class Memory:
                 vocabulary.add(words[position], vector)
 
     @cached_property
+    def _table(self) -> torch.nn.Module:
+        """On the CPU, since each look-up on a GPU would wait for it."""
+        table = self._encoder.transformer.get_input_embeddings()
+        return table if table.weight.is_cpu else deepcopy(table).cpu()
+
+    @cached_property
     def _centre(self) -> NDArray:
         rows = len(self._encoder.transformer.get_input_embeddings().weight)
         return self._look_up(tuple(range(0, rows, rows // 2000 + 1))).mean(0)
 
     @torch.no_grad()
     def _look_up(self, ids: tuple[int, ...]) -> NDArray:
-        table = self._encoder.transformer.get_input_embeddings()
-        return table(torch.tensor(ids, device=self._encoder.device)).float().cpu().numpy()
+        return self._table(torch.tensor(ids)).float().numpy()
