@@ -10,11 +10,12 @@ from spacy_wordalign.nn.runner import align, learn
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA device.")
 
-TEXTS = [
-    ("She bought a red car .".split(), "Elle a acheté une voiture rouge .".split()),
-    ("The dog sleeps".split(), "Der Hund schläft im Garten".split()),
-    (["tea"], ["thé"]),
+PAIRS = [
+    ("She bought a red car .", "Elle a acheté une voiture rouge ."),
+    ("The dog sleeps", "Der Hund schläft im Garten"),
+    ("tea", "thé"),
 ]
+TEXTS = [(source.split(), target.split()) for source, target in PAIRS]
 GOLDS = [WordAlignment(x) for x in ([(0, 0), (1, 1), (1, 2), (3, 5)], [(1, 1)], [(0, 0)])]
 MODELS = [
     ("onepass", {}),

@@ -19,7 +19,7 @@ _PARAPHRASE_DISCOUNT = 0.5
 _ENOUGH = 1.6
 # The coverage that neither side of an unrelated pair reaches. It shrinks with the letters, as the
 # evidence does.
-_UNRELATED, _LETTERS_OF_A_LONG_PAIR = 0.4, 80
+_UNRELATED, _LETTERS_OF_A_LONG_PAIR = 0.5, 120
 # The probability of a counterpart that neither word of a mistranslation reaches. A free translation
 # has words between the two figures too, so those count only where the rest is word for word.
 _WRONG_WORD, _DOUBTFUL_WORD = 0.1, 0.3

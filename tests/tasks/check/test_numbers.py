@@ -55,6 +55,10 @@ import pytest
         ("5 mg for 5 days", "5 Tage lang 5 mg", "de", ""),
         ("5 kilometres", "5 км", "ru", ""),
         ("16 MB", "16 Mo", "fr", ""),
+        ("2 to 4 inches of rain", "5 bis 10 cm Regen", "de", "2=5 4=10"),
+        ("take 0.5 g", "take 500 mg", "de", ""),
+        ("a 550 pound hog", "a 250 kg Schwein", "de", "550=250"),
+        ("for 3 days", "for 3 Kalendertage", "de", "days=Kalendertage"),
     ],
 )
 def test_another_spelling_is_no_finding(findings, source, target, lang, links):
@@ -118,10 +122,20 @@ def test_digits_are_no_number_words_in_an_unknown_language(
         ("walk 5 miles", "walk 5 километров", "ru", ("5 miles", "5 километров")),
         ("at 20 °C", "at 20 °F", "de", ("20 °C", "20 °F")),
         ("pay 40 euros", "pay 40美元", "zh", ("40 euros", "40美元")),
+        ("walk 5 kilometres", "walk 5 Meilen", "de", ("5 kilometres", "5 Meilen")),
+        ("for 3 days", "for 3 Quartale", "de", ("3 days", "3 Quartale")),
     ],
 )
 def test_units(findings, source, target, lang, expected):
     assert findings(source, target, lang, kind="unit") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [("500 mg", "0,52 g"), ("2 inches", "6 cm"), ("2 inches", "50 g"), ("2 inches", "5 m")],
+)
+def test_a_wrong_conversion_is_a_changed_number(findings, source, target):
+    assert findings(source, target, kind="number") == [(source.split()[0], target.split()[0])]
 
 
 def test_the_machines_locale_lends_no_number_words():

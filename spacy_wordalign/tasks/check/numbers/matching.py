@@ -10,8 +10,9 @@ import regex
 from ....tokenization.text import Offsets
 from ..fault import Fault
 from ..linked_text import LinkedText
+from .conversions import is_converted
 from .numerals import Numeral, names_before_numbers, numerals
-from .units import unit_faults
+from .units import amounts, unit_faults
 from .words import folded, knows_scales, months, scales, small_numbers, spellings
 
 _DIGIT = regex.compile(r"\d")
@@ -49,6 +50,7 @@ def number_faults(source_side: LinkedText, target_side: LinkedText) -> Iterator[
     source, target = _Numbers(source_side, names), _Numbers(target_side, names)
     yield from _swapped(source, target)
     yield from unit_faults(source_side, target_side, _remove_equal(source, target))
+    _remove_converted(source, target)
     for own, other in ((source, target), (target, source)):
         _remove_rewritten(own, other)
     for own in (source, target):
@@ -118,6 +120,17 @@ def _remove_by(
                 del own.left[numeral], other.left[pairs[-1][1]]
                 break
     return pairs
+
+
+def _remove_converted(source: _Numbers, target: _Numbers) -> None:
+    if source.left and target.left:
+        old, new = (amounts(x.side, x.all) for x in (source, target))
+        for numeral in [n for n in source.left if n in old]:
+            near = target.left_at(source.around(numeral, target.side))
+            if same := next(
+                (n for n in near if n in new and is_converted(old[numeral], new[n])), None
+            ):
+                del source.left[numeral], target.left[same]
 
 
 def _remove_rewritten(own: _Numbers, other: _Numbers) -> None:

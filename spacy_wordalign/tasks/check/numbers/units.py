@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from ....tokenization.text import Offsets
 from ..fault import Fault
 from ..linked_text import LinkedText
 from ..locales import locale_of
+from .conversions import Amount
 from .numerals import Numeral
 
 _UNITS = """
@@ -56,11 +57,14 @@ _OTHER_NAMES = {
     "パーセント": "concentr-percent",
     "퍼센트": "concentr-percent",
 }
+_UNMATCHED = 0.5  # the probability of a counterpart
+_NEXT_WORD = regex.compile(r"\s?([\p{L}\p{M}]+)")
 _LONGEST = 32  # characters of a name
 _ENDING = 3  # letters that inflection may add to a long name
 _WORD_GOES_ON = regex.compile(rf"[[\w/·]--[{ATTACHING_SCRIPTS}]]*", regex.VERSION1)
 _ATTACHING = regex.compile(f"[{ATTACHING_SCRIPTS}]")
 _GAP = regex.compile(r"[\p{Zs}-]?(?:de |d['’])?")
+_TO_A_NUMBER = regex.compile(r"\s?(?:\p{Pd}|[~～]|\p{L}{1,6})\s?")
 _BEFORE = regex.compile(r"(?<=(?<![\p{Latin}\d]|\d\s)(?P<sign>[A-Z]{0,3}\p{Sc}|[A-Z]{3}|%)\p{Zs}?)")
 
 
@@ -74,7 +78,7 @@ class _Unit(NamedTuple):
 def unit_faults(
     source: LinkedText, target: LinkedText, equal: Iterable[tuple[Numeral, Numeral]]
 ) -> Iterator[Fault]:
-    """Two equal numbers that both have a known unit, and not the same one."""
+    """Two equal numbers with different units, of which an unknown one must have no link."""
     units = [(a, b, _unit(source, a), _unit(target, b)) for a, b in equal]
     # Of two equal numbers, as in "5 mg for 5 days", either may be the counterpart.
     offered = defaultdict[str, set[str]](set)
@@ -88,6 +92,36 @@ def unit_faults(
                 target, now, source.run(*whole[0])
             ):
                 yield Fault("unit", *whole, 0.9, "changed")
+        elif was and not now and (word := _word_after(target, new)):
+            score = max(_score(source, was.offsets), _score(target, word))
+            if score < _UNMATCHED:
+                yield Fault(
+                    "unit", _with_unit(old, was), (new.start, word[1]), 0.9 - 0.6 * score, "changed"
+                )
+
+
+def _word_after(side: LinkedText, numeral: Numeral) -> Offsets | None:
+    found = _NEXT_WORD.match(side.prose, numeral.end)
+    return found.span(1) if found else None
+
+
+def _score(side: LinkedText, offsets: Offsets) -> float:
+    return max((side.scores[k] for k in side.run(*offsets)), default=1.0)
+
+
+def amounts(side: LinkedText, numerals: Sequence[Numeral]) -> dict[Numeral, Amount]:
+    """The numerals that have a known unit. In "2 to 4 inches", both have."""
+    found: dict[Numeral, Amount] = {}
+    next_start, units = 0, frozenset[str]()
+    for numeral in reversed(numerals):
+        if unit := _unit(side, numeral):
+            units = unit.meanings
+        elif not _TO_A_NUMBER.fullmatch(side.prose[numeral.end : next_start]):
+            units = frozenset()
+        if units:
+            found[numeral] = numeral.values, units
+        next_start = numeral.start
+    return found
 
 
 def _with_unit(numeral: Numeral, unit: _Unit) -> Offsets:
@@ -124,7 +158,7 @@ def _normal(name: str) -> str:
 def _names(lang: str | None) -> Mapping[str, frozenset[str]]:
     """What each name or symbol may mean. The international symbols count in any language."""
     names = defaultdict[str, set[str]](set)
-    for code in dict.fromkeys([lang, "en"]):
+    for code in dict.fromkeys([lang, "en", "en_GB"]):
         if locale := locale_of(code):
             for name, meaning in _names_in(locale):
                 names[_normal(name)].add(meaning)
