@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
@@ -35,14 +36,18 @@ def label(teacher: Aligner, pairs: Sequence[GridPair]) -> list[GridPair]:
     return [x._replace(grid=_shift(grid, x.grid)) for (x, _), grid in zip(kept, grids, strict=True)]
 
 
-def label_lines(teacher: Aligner, lines: Sequence[texts.Line]) -> list[GridPair]:
+def label_lines(teacher: Any, lines: Sequence[texts.Line], marked: float) -> list[GridPair]:
+    """The screen labels all, and the whole teacher the share `marked` that is most in doubt."""
     pairs = [
         GridPair.unlinked(line["eng"], words, ("eng", language))
         for line in lines
         for language, words in line.items()
         if language != "eng"
     ]
-    pairs = [x for x in label(teacher, pairs) if (x.grid.max(1) > 0.5).mean() >= _COVERAGE]
+    pairs = [x for x in label(teacher.screen, pairs) if (x.grid.max(1) > 0.5).mean() >= _COVERAGE]
+    pairs.sort(key=lambda x: -(x.grid * (1 - x.grid)).sum() / sum(x.grid.shape))
+    count = round(marked * len(pairs))
+    pairs[:count] = label(teacher, [x._replace(grid=0 * x.grid) for x in pairs[:count]])
     by_line: dict[tuple[str, ...], list[GridPair]] = {}
     for pair in pairs:
         variants = [pair, split_clitics(pair)] if pair.languages[1] in CLITICS else [pair]
@@ -53,7 +58,7 @@ def label_lines(teacher: Aligner, lines: Sequence[texts.Line]) -> list[GridPair]
             second = random.choice(others)
             vote = 3 * through_english(first, second) - 0.75
             pivoted.append(pivot(first, second)._replace(grid=vote))
-    return [pair for pairs in by_line.values() for pair in pairs] + label(teacher, pivoted)
+    return [pair for pairs in by_line.values() for pair in pairs] + label(teacher.screen, pivoted)
 
 
 def _shift(scores: NDArray, logits: NDArray) -> NDArray:
@@ -66,25 +71,24 @@ def main(
     output: Path,
     pairs: int,
     interface: bool = False,
-    doubt: float = 0.1,
+    marked: float = 0.0,
     device: str = "auto",
 ) -> None:
     """Write about PAIRS pairs to OUTPUT, a JSONL file, labelled by a screened BinaryAlign preset.
 
-    The text is NTREX and TICO-19, or with --interface the catalogues. The teacher marks the words
-    that its screen doubts by more than --doubt, and none at 0.5. A stopped run resumes.
+    The text is NTREX and TICO-19, or with --interface the catalogues. A stopped run resumes.
     """
     if output.exists():
         print(f"{output} is kept. Delete it to label the text again.")
         return
     labelled = {record.target_lang or "" for record in ntrex.labelled("train")}
     lines = texts.sample(texts.interface() if interface else texts.sentences(), pairs, labelled)
-    model, count = load_preset(teacher, device, doubt=doubt), -(-len(lines) // _LINES_A_CHUNK)
+    model, count = load_preset(teacher, device), -(-len(lines) // _LINES_A_CHUNK)
     chunks = [output.with_suffix(f".{k + 1}-of-{count}") for k in range(count)]
     output.parent.mkdir(parents=True, exist_ok=True)
     for k, chunk in enumerate(chunks):
         if not chunk.exists():
-            found = label_lines(model, lines[k::count])
+            found = label_lines(model, lines[k::count], marked)
             write_records(chunk, [pair.to_record() for pair in found], format="jsonl")
     joined = b"".join(chunk.read_bytes() for chunk in chunks)
     with replacing(output) as draft:
