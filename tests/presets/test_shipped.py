@@ -140,7 +140,7 @@ def test_default_links_every_true_word_of_a_short_pair(source, target, wanted):
     assert wanted in links("default", source, target)
 
 
-@pytest.mark.parametrize("preset", ["default", "fast", "instant"])
+@pytest.mark.parametrize("preset", ["default", "fast", "instant", "binaryalign"])
 def test_most_mismatched_strings_score_low(preset):
     english = ["No views", "Delete file", "Save your changes", "Next page", "Wrong password"]
     german = ["Keine Aufrufe", "Datei löschen", "Änderungen speichern", "Nächste Seite"]
@@ -150,10 +150,11 @@ def test_most_mismatched_strings_score_low(preset):
     assert true >= 4 and sum(passes) - true <= 5
 
 
-def test_default_says_no():
-    assert not links("default", "No views", "Datei löschen")
+@pytest.mark.parametrize("preset", ["default", "binaryalign"])
+def test_wrong_words_get_no_link(preset):
+    assert not links(preset, "No views", "Datei löschen")
     source, target = "Angela Merkel visited Paris on Monday", "Olaf Scholz besuchte Rom am Freitag"
-    found = links("default", source, target)
+    found = links(preset, source, target)
     assert (2, 2) in found and not {0, 1, 3} & {i for i, _ in found}
 
 
