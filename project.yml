@@ -68,7 +68,7 @@ workflows:
   stsb: [fit-stsb]
   semicrf-paper: [fit-semicrf-paper, score-semicrf-paper]
   binaryalign-unseen: [fit-binaryalign-unseen, score-binaryalign-unseen]
-  span-baseline: [fit-span, fit-binaryalign-unseen, fit-span-mtref, score-span-baseline]
+  span-baseline: [fit-span, fit-span-control, fit-span-mtref, score-span-baseline]
   simplification: [fit-simplification]
 
 # A command that saves a pipeline lists no outputs: Weasel would hash gigabytes of weights after every run.
@@ -282,7 +282,7 @@ commands:
       - >-
         python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/binaryalign-unseen
         --preset-file training/binaryalign-unseen/model.safetensors --device ${vars.device}
-        --overrides '${vars.overrides}'
+        --overrides 'components.word_aligner.model.marked_share=0.3 ${vars.overrides}'
     deps: ["configs/experiments/marked.cfg"]
     outputs: ["training/binaryalign-unseen/model.safetensors"]
 
@@ -305,6 +305,18 @@ commands:
     deps: ["configs/experiments/marked.cfg"]
     outputs: ["training/span/model.safetensors"]
 
+  - name: "fit-span-control"
+    help: "Train BinaryAlign's head in just the same way, unless that is done"
+    script:
+      - >-
+        python -m scripts.experiments.splits corpus/czenali --pair czenali
+      - >-
+        python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/span-control
+        --preset-file training/span-control/model.safetensors --device ${vars.device}
+        --overrides '${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg"]
+    outputs: ["training/span-control/model.safetensors"]
+
   - name: "fit-span-mtref"
     help: "Train the span head on MTRef, unless that is done"
     script:
@@ -324,7 +336,7 @@ commands:
         python -m scripts.experiments.marked_tables unseen training/span/model.safetensors
         --every ${vars.every} --device ${vars.device}
       - >-
-        python -m scripts.experiments.marked_tables unseen training/binaryalign-unseen/model.safetensors
+        python -m scripts.experiments.marked_tables unseen training/span-control/model.safetensors
         --every ${vars.every} --device ${vars.device}
       - >-
         python -m scripts.experiments.marked_tables mtref training/span-mtref/model.safetensors

@@ -27,16 +27,17 @@ ARCHITECTURE = "span"
 
 
 class SpanMarker(TokenMarker):
-    """Gives each piece a logit for starting the answer, and one for ending it."""
+    """Start and end logits. Both include `logit`, so that Guidance helps them as it does links."""
 
     def __init__(self, encoder: Encoder) -> None:
         super().__init__(encoder, dropout=0.1)
-        self.logit[1] = nn.Linear(encoder.width, 2)
+        self.edges = nn.Linear(encoder.width, 2)
 
     def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> Tensor:
         """[copies, 2, 1 + m] log probabilities: of "no answer", and then of each target word."""
         inputs = [copy.framed(encoder.tokenizer) for copy in copies]
-        logits = self.logit(encoder(inputs, [encoder.layers], self.marker)[:, 0])
+        states = encoder(inputs, [encoder.layers], self.marker)[:, 0]
+        logits = self.logit(states) + self.edges(states)
         rows, offset = [], 0
         for copy, framed in zip(copies, inputs, strict=True):
             first = offset + framed.starts[1]

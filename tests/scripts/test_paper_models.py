@@ -53,9 +53,7 @@ def run_tiny(run_workflow, encoder_name, tmp_path, monkeypatch):
         encoder = {
             "name": encoder_name,
             "layers": 2,
-            "rank": 8,
-            "rate_scale": 0.6,
-            "dropout": 0,
+            "int8": "false",
             "mixed_precision": "false",
         }
         overrides = [f"components.word_aligner.model.encoder.{k}={x}" for k, x in encoder.items()]
@@ -65,8 +63,11 @@ def run_tiny(run_workflow, encoder_name, tmp_path, monkeypatch):
     return run
 
 
+HEADS = "training.before_update.heads=[[1,0]]"
+
+
 def test_the_semi_crf_learns_a_pair(run_tiny, monkeypatch, capsys):
-    run_tiny("fit-semicrf-paper", 20, "training.optimizer.learn_rate.initial_rate=0.002")
+    run_tiny("fit-semicrf-paper", 20)
     file = "training/semicrf-paper/model.safetensors"
     settings = read_blueprint(Path(file)).settings
     assert settings["both_orders"] and not settings["word_features"]
@@ -76,7 +77,7 @@ def test_the_semi_crf_learns_a_pair(run_tiny, monkeypatch, capsys):
 
 
 def test_binaryalign_learns_a_pair_and_a_second_run_repeats_no_work(run_tiny, monkeypatch, capsys):
-    settings = ["components.word_aligner.model.marked_words=null"]
+    settings = [HEADS, "components.word_aligner.model.marked_words=null"]
     settings += ["training.optimizer.learn_rate.initial_rate=0.01"]
     for trains in (True, False):
         run_tiny("binaryalign-unseen", 60, *settings)
@@ -89,8 +90,8 @@ def test_binaryalign_learns_a_pair_and_a_second_run_repeats_no_work(run_tiny, mo
 
 
 def test_the_span_baseline_and_its_control_differ_only_in_their_heads(run_tiny, capsys):
-    run_tiny("span-baseline", 1)
-    runs = [Path("training", x) for x in ("span", "binaryalign-unseen", "span-mtref")]
+    run_tiny("span-baseline", 1, HEADS)
+    runs = [Path("training", x) for x in ("span", "span-control", "span-mtref")]
     span, control, mtref = (read_blueprint(x / "model.safetensors") for x in runs)
     assert (span.architecture, control.architecture, mtref) == ("span", "binaryalign", span)
     assert span.encoder == control.encoder and not control.settings["marked_share"]
