@@ -101,14 +101,14 @@ class Memory:
                 vocabulary.add(words[position], vector)
 
     @cached_property
-    def _table(self) -> torch.nn.Module:
+    def _table(self) -> torch.nn.Embedding:
         """On the CPU, since each look-up on a GPU would wait for it."""
         table = self._encoder.transformer.get_input_embeddings()
         return table if table.weight.is_cpu else deepcopy(table).cpu()
 
     @cached_property
     def _centre(self) -> NDArray:
-        rows = len(self._encoder.transformer.get_input_embeddings().weight)
+        rows = len(self._table.weight)
         return self._look_up(tuple(range(0, rows, rows // 2000 + 1))).mean(0)
 
     @torch.no_grad()
