@@ -47,6 +47,10 @@ class LinkedText(TokenizedText):
         words = self.plain_words
         return [len(_LETTER.findall(x)) + 1.5 * len(_SYLLABLE.findall(x)) for x in words]
 
+    def score(self, start: int, end: int) -> float:
+        """The best score of the tokens at these characters, or 1 if there are none."""
+        return max((self.scores[k] for k in self.run(start, end)), default=1.0)
+
     def linked(self, start: int, end: int) -> set[int]:
         """The other text's tokens that these characters are linked to."""
         return {other for own in self.run(start, end) for other in self.links[own]}

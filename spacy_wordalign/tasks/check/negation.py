@@ -40,7 +40,7 @@ def _alone(
         if not (run := own.run(*offsets)):
             continue
         near = set(range(max(0, run.start - _NEAR), min(len(own), run.stop + _NEAR)))
-        linked, score = own.linked(*offsets), max(own.scores[k] for k in run)
+        linked, score = own.linked(*offsets), own.score(*offsets)
         around = {j + step for k in near for j in own.links[k] for step in (-1, 0, 1)}
         around &= set(range(len(other)))
         taken = (negations | negative) - near  # a word that translates one of these is no answer

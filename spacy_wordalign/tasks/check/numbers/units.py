@@ -93,7 +93,7 @@ def unit_faults(
             ):
                 yield Fault("unit", *whole, 0.9, "changed")
         elif was and not now and (word := _word_after(target, new)):
-            score = max(_score(source, was.offsets), _score(target, word))
+            score = max(source.score(*was.offsets), target.score(*word))
             if score < _UNMATCHED:
                 yield Fault(
                     "unit", _with_unit(old, was), (new.start, word[1]), 0.9 - 0.6 * score, "changed"
@@ -103,10 +103,6 @@ def unit_faults(
 def _word_after(side: LinkedText, numeral: Numeral) -> Offsets | None:
     found = _NEXT_WORD.match(side.prose, numeral.end)
     return found.span(1) if found else None
-
-
-def _score(side: LinkedText, offsets: Offsets) -> float:
-    return max((side.scores[k] for k in side.run(*offsets)), default=1.0)
 
 
 def amounts(side: LinkedText, numerals: Sequence[Numeral]) -> dict[Numeral, Amount]:
