@@ -158,6 +158,14 @@ def test_wrong_words_get_no_link(preset):
     assert (2, 2) in found and not {0, 1, 3} & {i for i, _ in found}
 
 
+def test_no_sign_in_the_text_is_taken_for_the_marker():
+    config = {"preset": "binaryalign", "overrides": {"screen_weight": 0, "merge": "forward"}}
+    marked = spacy.blank("xx").add_pipe("word_aligner", config=config)
+    pairs = [(["Open", f"{x}red{x}", "files"], ["rote", "Dateien", "öffnen"]) for x in "_*|~^{}"]
+    for found in marked.align_words(pairs):
+        assert found.pairs == {(0, 2), (1, 0), (2, 1)}
+
+
 @pytest.mark.parametrize("change", [str.lower, str.title, str.upper])
 def test_semicrf_on_a_paraphrase_in_any_case(change):
     source, target = "Yesterday the firm bought two planes", "the company purchased two aircraft"

@@ -20,6 +20,9 @@ from ..pairs import POSSIBLE, SURE, Pair
 
 _READER_WIDTH = 96
 _MARKS = ('"', "*", "|", "_")
+# A model takes these rare signs for markers, and then links the word in "_word_" to every other.
+# So a marked pass reads each of them as a common sign.
+_STAND_INS = str.maketrans("_*|~^{}", "-'/-'()")
 
 
 class Shared(NamedTuple):
@@ -50,10 +53,11 @@ class Marked(NamedTuple):
 
     def framed(self, tokenizer: WordTokenizer) -> Framed:
         """The encoder's input, with the marker on both sides of each marked word."""
-        words = list(self.pair.source.pieces)
+        words = [tokenizer.respell(word, _STAND_INS) for word in self.pair.source.pieces]
         for word in (self.word, *self.others):
-            words[word] = (MARKER, *words[word], MARKER)
-        return tokenizer.frame(tuple(chain.from_iterable(words)), self.pair.target.ids)
+            words[word] = [MARKER, *words[word], MARKER]
+        target = tokenizer.respell(self.pair.target.ids, _STAND_INS)
+        return tokenizer.frame(tuple(chain.from_iterable(words)), target)
 
     @property
     def labels(self) -> NDArray:

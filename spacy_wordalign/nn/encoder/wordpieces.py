@@ -72,6 +72,11 @@ class WordTokenizer:
         side = self.encode(words)
         return sum(self._unknown in pieces for pieces in side.pieces) / max(len(side), 1)
 
+    def respell(self, ids: Sequence[int], table: dict[int, int]) -> list[int]:
+        """Each piece after `str.translate` with `table`, if the vocabulary has the result."""
+        name, number = self._backend.id_to_token, self._backend.token_to_id
+        return [number(name(x).translate(table)) or x for x in ids]
+
     def frame(self, *texts: Sequence[int]) -> Framed:
         """Put the special tokens around one text or two."""
         ids: list[int] = []
