@@ -157,6 +157,9 @@ commands:
       - >-
         python -m scripts.presets.label ${vars.teacher} corpus/presets/train/taught.jsonl 12000
         --device ${vars.device}
+      - >-
+        python -m scripts.presets.label ${vars.teacher} corpus/presets/train/distilled.jsonl 36000
+        --device ${vars.device}
 
   - name: "build-default"
     help: "Rebuild the default preset, after prepare-presets"

@@ -5,6 +5,7 @@ and after the last, and so that a stopped run can resume. As in `spacy train`, t
 numbered from 0 to `max_steps`, so that both give the same model.
 """
 
+import gc
 import math
 import sys
 import time
@@ -72,8 +73,10 @@ class Loop:
 
         try:
             log(progress.best)
-            unscored, patience = None, self.settings["patience"]
+            unscored, patience, first = None, self.settings["patience"], progress.step + 1
             for epoch, step in self._updates(progress.step, checkpoints):
+                if step == first:  # or each full collection walks through all the corpora
+                    gc.freeze()
                 unscored = epoch, max(step, 1)
                 if not step or step % self.settings["eval_frequency"]:
                     log(None)
@@ -91,6 +94,7 @@ class Loop:
                 file=sys.stderr,
             )
         finally:
+            gc.unfreeze()
             close_log()
 
     def _updates(self, reached: int, checkpoints: Checkpoints) -> Iterator[tuple[int, int]]:
