@@ -15,6 +15,8 @@ _OPTIONAL_MARKS = regex.compile(
     "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u0711\u0730-\u074a]"
     "|(?<=\\p{Cyrillic})[\u0300\u0301]|(?<=\\p{L}\\p{M}*)[\u05be\u05c0\u05c3]+$"
 )
+# The sign before a menu's access key, as in "S_ave". "R&D" has none.
+_MNEMONIC = regex.compile(r"(?<=^\p{L}+)[_&~](?=\p{Ll}[\p{L}\p{M}]*$)")
 _POLYTONIC = regex.compile("[\u1f00-\u1fff]")
 _MONOTONIC = str.maketrans("\u0300\u0342", "\u0301\u0301", "\u0313\u0314\u0345\u0304\u0306")
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}]\p{M}*)\p{M}")
@@ -24,6 +26,7 @@ def plain_form(word: str) -> str:
     """An NFC word as everyday text spells it. Polytonic Greek becomes monotonic, accents kept."""
     plain = _TYPOGRAPHIC.sub(lambda found: unicodedata.normalize("NFKC", found[0]), word)
     plain = _OPTIONAL_MARKS.sub("", plain).replace("\u0671", "\u0627")  # alef wasla
+    plain = _MNEMONIC.sub("", plain)
     if _POLYTONIC.search(plain):
         plain = unicodedata.normalize("NFD", plain).translate(_MONOTONIC)
     return unicodedata.normalize("NFC", plain).strip() or word

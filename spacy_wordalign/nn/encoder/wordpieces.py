@@ -119,7 +119,7 @@ class WordTokenizer:
         text = word.encode("utf-8", "replace").decode()  # lone surrogates
         text = " ".join(unicodedata.normalize("NFC", text).split())
         pieces = self._pieces(text, lower)
-        if self.plain_forms and not text.isascii():
+        if self.plain_forms and not (text.isascii() and text.isalnum()):
             text, pieces = self._most_readable(text, pieces, lower)
         if len(pieces) > MAX_WORD_PIECES:
             pieces = pieces[: MAX_WORD_PIECES // 2] + pieces[-MAX_WORD_PIECES // 2 :]

@@ -16,7 +16,7 @@ from .stop_words import stop_words
 _LETTERS_OF_A_LONG_WORD = 7
 _CLAUSE_EDGE_BONUS = 0.2
 _PARAPHRASE_DISCOUNT = 0.5
-_ENOUGH = 1.6
+_ENOUGH, _ENOUGH_TO_ADD = 1.6, 1.9  # Good translators add more than they leave out.
 # The coverage that neither side of an unrelated pair reaches. It shrinks with the letters, as the
 # evidence does.
 _UNRELATED, _LETTERS_OF_A_LONG_PAIR = 0.5, 120
@@ -27,14 +27,17 @@ _LITERAL_LETTERS, _STRAY_LETTERS = 50, 4
 _REACH = 20  # tokens of the other text, to each side, in which a paraphrase is looked for
 
 _PLAIN_WORD = regex.compile(r"(?!\p{Lu}{2})[\p{L}\p{M}'’-]+")
+_NAME_LETTERS = 80
+_SHORT, _NAME = r"(?P<short>\p{Lu}{2,6})", rf"(?P<name>[\p{{L}}\p{{M}} '’-]{{1,{_NAME_LETTERS}}})"
+_ABBREVIATED = regex.compile(rf"{_NAME}[(（] ?{_SHORT} ?[)）]|\b{_SHORT} ?[(（]{_NAME}[)）]")
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}+")
 _CLAUSE_EDGE = regex.compile(r"[\p{Terminal_Punctuation}–—()]+\s*")
 
 
 def coverage_faults(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
-    for offsets, score in _unmatched(source, target):
+    for offsets, score in _unmatched(source, target, _ENOUGH):
         yield Fault("omission", offsets, None, score, "not in the translation")
-    for offsets, score in _unmatched(target, source):
+    for offsets, score in _unmatched(target, source, _ENOUGH_TO_ADD):
         yield Fault("addition", None, offsets, score, "not in the source")
     if any(source.lengths) and any(target.lengths) and source.plain_words != target.plain_words:
         letters = sum(source.lengths) + sum(target.lengths)
@@ -87,7 +90,9 @@ def _linked_neighbours(side: LinkedText, k: int) -> Iterator[int]:
         yield from islice((j for j in near if 0 <= j < len(side) and side.links[j]), 1)
 
 
-def _unmatched(own: LinkedText, other: LinkedText) -> Iterator[tuple[Offsets, float]]:
+def _unmatched(
+    own: LinkedText, other: LinkedText, enough: float
+) -> Iterator[tuple[Offsets, float]]:
     """A free translation leaves words unlinked on both sides, and an omission on one only.
 
     So a run counts for less where the other text has unlinked words in the same sentence. That also
@@ -110,10 +115,22 @@ def _unmatched(own: LinkedText, other: LinkedText) -> Iterator[tuple[Offsets, fl
         start = max(first - _REACH, sentences[bisect_right(sentences, first) - 1])
         stop = min(last + _REACH, sentences[bisect_right(sentences, last)])
         evidence = worth - _PARAPHRASE_DISCOUNT * (totals[stop] - totals[start])
-        if evidence > _ENOUGH:
+        if evidence > enough:
             words = [k for k in run if own.lengths[k]]
             offsets = own.offsets[words[0]][0], own.offsets[words[-1]][1]
-            yield offsets, 1 - 0.5 ** (evidence / _ENOUGH)
+            if not _spells_out(own, offsets):
+                yield offsets, 1 - 0.5 ** (evidence / enough)
+
+
+def _spells_out(side: LinkedText, offsets: Offsets) -> bool:
+    """Whether the words are the name that a linked abbreviation in brackets beside it stands for."""
+    start, end = offsets
+    window = max(0, start - _NAME_LETTERS), end + _NAME_LETTERS
+    for found in _ABBREVIATED.finditer(side.prose, *window, overlapped=True):
+        first, last = found.span("name")
+        if first <= start and end <= last and side.linked(*found.span("short")):
+            return len(side.run(start, end)) <= 2 * len(found["short"]) + 1
+    return False
 
 
 def _runs(side: LinkedText) -> Iterator[tuple[range, float]]:

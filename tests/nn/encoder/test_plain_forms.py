@@ -19,6 +19,8 @@ from spacy_wordalign.nn.encoder.wordpieces import WordTokenizer
         ("ﬁsh", "fish"),
         ("𝐜𝐚𝐫", "car"),
         ("ἡμῶν", "ημών"),
+        ("S_chließen", "Schließen"),
+        ("Sa&ve", "Save"),
     ],
 )
 def test_optional_marks_and_typographic_forms_go(word, plain):
@@ -33,6 +35,11 @@ def test_marks_that_spell_a_word_stay(word):
     assert plain_form(word) == word
 
 
+@pytest.mark.parametrize("word", ["R&D", "max_line_length", "_", "MAX_SIZE"])
+def test_only_an_access_keys_sign_goes(word):
+    assert plain_form(word) == word
+
+
 def test_accents_go_only_from_alphabets():
     assert [without_accents(x) for x in ("ọ̀rọ̀", "किताबें")] == ["oro", "किताबें"]
 
@@ -41,6 +48,7 @@ def test_only_a_model_with_the_setting_reads_plain_forms(build):
     released = build("onepass").encoder.tokenizer
     tokenizer = WordTokenizer(released.pretrained, plain_forms=True)
     assert tokenizer.encode(["ｃａｒ", "dŏg"]) == tokenizer.encode(["car", "dog"])
+    assert tokenizer.encode(["c_ar"]) == tokenizer.encode(["car"])
     assert tokenizer.encode(["thé", "слово"]) == released.encode(["thé", "слово"])
     assert released.unknown_share(["ｃａｒ", "dŏg"]) == 1
 

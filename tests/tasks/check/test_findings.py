@@ -25,6 +25,19 @@ def test_a_free_translation_and_dropped_short_words_are_no_omission(findings):
     assert findings(f"it is to be {KEPT}", KEPT, "en") == []
 
 
+@pytest.mark.parametrize(
+    ("words", "added"),
+    [
+        ("Internal Market Information (IMI)", []),
+        ("IMI (Internal Market Information)", []),
+        ("IMI, Internal Market Information", [(None, "Internal Market Information")]),
+        ("IMI Internal Market Information (ABC)", [(None, "Internal Market Information (ABC")]),
+    ],
+)
+def test_a_translation_may_spell_out_the_sources_abbreviation(findings, words, added):
+    assert findings("We use IMI", f"We use {words}", "en", kind="addition") == added
+
+
 def test_an_empty_side(findings):
     assert findings("Save", "") == [("omission", "Save", None)]
     assert findings("", "") == []
@@ -80,6 +93,9 @@ def test_an_unrelated_pair_has_one_finding_whatever_its_placeholders(findings):
             (word, f"nicht {other}", "de", f"{word}={other}", [(None, "nicht")])
             for word, other in [("included", "dabei"), ("important", "wichtig")]
         ),
+        ("Is it good", "好不好", "zh", "good=好", []),
+        ("almost done", "差不多完成", "zh", "done=完", []),
+        ("here and there", "не только тут, но и там", "ru", "here=тут there=там", []),
         ("invalid", "nicht gültig", "de", "invalid=gültig", []),
         ("Do not take it", "Nimm es nicht", "de", "take=Nimm it=es", []),
         ("It is not possible", "Es ist unmöglich", "de", "It=Es is=ist possible=unmöglich", []),

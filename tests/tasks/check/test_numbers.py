@@ -130,6 +130,22 @@ def test_units(findings, source, target, lang, expected):
     assert findings(source, target, lang, kind="unit") == [expected]
 
 
+def test_a_unit_is_looked_for_past_a_hyphen_and_an_inflected_scale_word(findings):
+    assert findings("25 days", "25-летний", "ru", kind="unit") == [("25 days", "25-летний")]
+    found = findings("$11 million", "11 miljoonan punnan", "fi", "million=miljoonan", "unit")
+    assert found == [("$11 million", "11 miljoonan punnan")]
+
+
+def test_a_preposition_is_no_unit(findings):
+    assert findings("in 814 in Aachen", "през 814 година в Aachen", "bg") == []
+    assert findings("It is 5 in.", "It is 5 cm.", "en", kind="unit") == [("5 in", "5 cm")]
+
+
+def test_a_date_in_another_order_has_no_swapped_numbers(findings):
+    links = "March=március Poland=én"
+    assert findings("12 March 1999 Poland", "1999 március 12 én", "hu", links, "number") == []
+
+
 @pytest.mark.parametrize(
     ("source", "target"),
     [("500 mg", "0,52 g"), ("2 inches", "6 cm"), ("2 inches", "50 g"), ("2 inches", "5 m")],

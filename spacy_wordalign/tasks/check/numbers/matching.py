@@ -282,7 +282,8 @@ def _swapped(source: _Numbers, target: _Numbers) -> Iterator[Fault]:
     pairs = []
     for numeral in source.all:
         noun = source.side.run(*numeral[:2]).stop
-        if noun < len(source.side.words) and source.side.words[noun].isalpha():
+        word = "".join(source.side.words[noun : noun + 1])
+        if word.isalpha() and folded(word) not in months(source.lang):  # dates come in any order
             counterparts = [before[k] for k in source.side.links[noun] if k in before]
             if len(counterparts) == 1 and not counterparts[0].keys & numeral.keys:
                 pairs.append((numeral, counterparts[0]))

@@ -18,6 +18,7 @@ from ....tokenization.text import Offsets
 from ..fault import Fault
 from ..linked_text import LinkedText
 from ..locales import locale_of
+from ..stop_words import stop_words
 from .conversions import Amount
 from .numerals import Numeral
 
@@ -58,7 +59,7 @@ _OTHER_NAMES = {
     "퍼센트": "concentr-percent",
 }
 _UNMATCHED = 0.5  # the probability of a counterpart
-_NEXT_WORD = regex.compile(r"\s?([\p{L}\p{M}]+)")
+_NEXT_WORD = regex.compile(r"[\s-]?([\p{L}\p{M}]+)")
 _LONGEST = 32  # characters of a name
 _ENDING = 3  # letters that inflection may add to a long name
 _WORD_GOES_ON = regex.compile(rf"[[\w/·]--[{ATTACHING_SCRIPTS}]]*", regex.VERSION1)
@@ -92,7 +93,7 @@ def unit_faults(
                 target, now, source.run(*whole[0])
             ):
                 yield Fault("unit", *whole, 0.9, "changed")
-        elif was and not now and (word := _word_after(target, new)):
+        elif was and not now and (word := _word_after(target, new, source.run(*old[:2]))):
             score = max(source.score(*was.offsets), target.score(*word))
             if score < _UNMATCHED:
                 yield Fault(
@@ -100,8 +101,11 @@ def unit_faults(
                 )
 
 
-def _word_after(side: LinkedText, numeral: Numeral) -> Offsets | None:
+def _word_after(side: LinkedText, numeral: Numeral, original: range) -> Offsets | None:
+    """The next word, past any that translates the `original` numeral, as its scale word does."""
     found = _NEXT_WORD.match(side.prose, numeral.end)
+    while found and (linked := side.linked(*found.span(1))) and linked <= set(original):
+        found = _NEXT_WORD.match(side.prose, found.end())
     return found.span(1) if found else None
 
 
@@ -136,6 +140,8 @@ def _unit(side: LinkedText, numeral: Numeral) -> _Unit | None:
     start = gap.end() if gap else numeral.end
     for end in range(min(len(text), start + _LONGEST), start, -1):
         written = _normal(text[start:end])
+        if len(written) == 2 and written in stop_words(side.lang) and _NEXT_WORD.match(text, end):
+            continue  # "in 1990 in Berlin"
         if meanings := names.get(written):
             rest = _WORD_GOES_ON.match(text, end)
             ending = len(rest[0]) if rest and not _ATTACHING.match(written[-1]) else 0
