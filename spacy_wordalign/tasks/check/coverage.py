@@ -123,7 +123,7 @@ def _unmatched(
 
 
 def _spells_out(side: LinkedText, offsets: Offsets) -> bool:
-    """Whether the words are the name that a linked abbreviation in brackets beside it stands for."""
+    """Whether the words are a name with its linked abbreviation, one of the two in brackets."""
     start, end = offsets
     window = max(0, start - _NAME_LETTERS), end + _NAME_LETTERS
     for found in _ABBREVIATED.finditer(side.prose, *window, overlapped=True):
