@@ -1,5 +1,7 @@
 """The `wordalign` command. Commands import spaCy and torch only when they run."""
 
+import gc
+
 import typer
 
 from . import (
@@ -51,4 +53,7 @@ for command in (
 
 
 def main() -> None:
-    app(prog_name="wordalign")
+    try:
+        app(prog_name="wordalign")
+    finally:
+        gc.freeze()  # or Python takes a second to free torch and the model before it exits
