@@ -55,11 +55,11 @@ workflows:
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
   presets:
-    [prepare-presets, build-binaryalign-labse, build-binaryalign, build-default, build-fast, build-instant, build-semicrf]
+    [prepare-presets, build-binaryalign-labse, build-binaryalign, build-default, label-more, build-fast, build-instant, build-semicrf]
   preset-default: [prepare-presets, build-default]
   preset-binaryalign: [prepare-presets, build-binaryalign-labse, build-binaryalign]
-  preset-fast: [prepare-presets, build-fast]
-  preset-instant: [prepare-presets, build-instant]
+  preset-fast: [prepare-presets, label-more, build-fast]
+  preset-instant: [prepare-presets, label-more, build-instant]
   preset-semicrf: [build-semicrf]
   binaryalign-labse: [prepare-presets, build-binaryalign-labse]
   binaryalign-tables: [binaryalign-zero-shot, binaryalign-supervised]
@@ -157,6 +157,10 @@ commands:
       - >-
         python -m scripts.presets.label ${vars.teacher} corpus/presets/train/taught.jsonl 12000
         --device ${vars.device}
+
+  - name: "label-more"
+    help: "Have the teacher label more text, for the fast and instant presets"
+    script:
       - >-
         python -m scripts.presets.label ${vars.teacher} corpus/presets/train/distilled.jsonl 36000
         --device ${vars.device}
@@ -186,7 +190,7 @@ commands:
         ${vars.presets}/default.safetensors ${vars.presets}/binaryalign.safetensors
 
   - name: "build-fast"
-    help: "Rebuild the fast preset, after prepare-presets"
+    help: "Rebuild the fast preset, after prepare-presets and label-more"
     script:
       - >-
         python -m spacy_wordalign.training.train configs/fast.cfg corpus/presets training/fast
@@ -196,7 +200,7 @@ commands:
         ${vars.presets}/fast.safetensors --device ${vars.device}
 
   - name: "build-instant"
-    help: "Rebuild the instant preset, after prepare-presets"
+    help: "Rebuild the instant preset, after prepare-presets and label-more"
     script:
       - >-
         python -m spacy_wordalign.training.train configs/instant.cfg corpus/presets training/instant

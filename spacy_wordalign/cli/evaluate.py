@@ -40,8 +40,6 @@ def evaluate(
     quiet: opt.Quiet = False,
 ) -> None:
     """Align gold pairs and score the links: a row for each file, and their mean."""
-    from tqdm import tqdm
-
     from ..streaming.evaluation import mean_of, measure
 
     skipped = Skipped()
@@ -61,8 +59,7 @@ def evaluate(
 
     component = replace(aligner.settings(), batch_pieces=batch_pieces).load()
     reports: dict[str, dict[str, Any]] = {
-        name: measure(component, tqdm(pairs, name, unit=" pairs", disable=quiet), name)
-        for name, pairs in corpora.items()
+        name: measure(component, pairs, name, progress=not quiet) for name, pairs in corpora.items()
     }
     mean = mean_of(list(reports.values()))
     if as_json:

@@ -1,9 +1,10 @@
 """Run an aligner over gold pairs and gather every measure."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import tee
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
+
+from tqdm import tqdm
 
 from ..formats import Record
 from ..formats.link_files import Readings
@@ -17,12 +18,16 @@ if TYPE_CHECKING:
 _COUNTS = ("pairs", "words", "correct")
 
 
-def measure(aligner: "WordAligner", records: Iterable[Record], name: str) -> dict[str, Any]:
+def measure(
+    aligner: "WordAligner", records: Sequence[Record], name: str, *, progress: bool = False
+) -> dict[str, Any]:
     micro, breakdown, calibration = AlignmentScores(), Breakdown(), Calibration()
     macro = {"sure": MacroScores(False), "sure_possible": MacroScores(True)}
     readings = Readings()
-    golds, inputs = tee(records)
-    for gold, predicted in zip(golds, align_records(aligner, inputs), strict=True):
+    aligned = tqdm(
+        align_records(aligner, records), name, len(records), unit=" pairs", disable=not progress
+    )
+    for gold, predicted in zip(records, aligned, strict=True):
         found, wanted = predicted.alignment or WordAlignment(), gold.alignment or WordAlignment()
         micro.add(found, wanted)
         calibration.add(found, wanted)
