@@ -1,6 +1,7 @@
 """The `wordalign` command. Commands import spaCy and torch only when they run."""
 
 import gc
+import sys
 
 import typer
 
@@ -56,4 +57,6 @@ def main() -> None:
     try:
         app(prog_name="wordalign")
     finally:
-        gc.freeze()  # or Python takes a second to free torch and the model before it exits
+        # Freeing torch and the model takes a second. Triton would report what is left as a leak.
+        if "triton" not in sys.modules:
+            gc.freeze()

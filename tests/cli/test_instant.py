@@ -52,3 +52,10 @@ def test_only_a_large_file_gets_workers_unasked(tmp_path, monkeypatch):
         (tmp_path / "pairs.txt").write_text((" ||| ".join(PAIR) + "\n") * lines, "utf-8")
         CliRunner().invoke(app, ["align", str(tmp_path / "pairs.txt"), "-p", "instant"])
     assert asked == [4]
+
+
+def test_the_quick_exit_makes_triton_report_no_leak():
+    pytest.importorskip("triton")
+    code = "import triton; from spacy_wordalign.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, "--help"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
