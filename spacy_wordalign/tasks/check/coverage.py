@@ -38,7 +38,8 @@ def coverage_faults(source: LinkedText, target: LinkedText) -> Iterator[Fault]:
     for offsets, score in _unmatched(source, target, _ENOUGH):
         yield Fault("omission", offsets, None, score, "not in the translation")
     for offsets, score in _unmatched(target, source, _ENOUGH_TO_ADD):
-        yield Fault("addition", None, offsets, score, "not in the source")
+        if not _spells_out(target, offsets):
+            yield Fault("addition", None, offsets, score, "not in the source")
     if any(source.lengths) and any(target.lengths) and source.plain_words != target.plain_words:
         letters = sum(source.lengths) + sum(target.lengths)
         least = _UNRELATED * min(1.0, letters / _LETTERS_OF_A_LONG_PAIR)
@@ -118,8 +119,7 @@ def _unmatched(
         if evidence > enough:
             words = [k for k in run if own.lengths[k]]
             offsets = own.offsets[words[0]][0], own.offsets[words[-1]][1]
-            if not _spells_out(own, offsets):
-                yield offsets, 1 - 0.5 ** (evidence / enough)
+            yield offsets, 1 - 0.5 ** (evidence / enough)
 
 
 def _spells_out(side: LinkedText, offsets: Offsets) -> bool:

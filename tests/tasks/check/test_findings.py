@@ -38,6 +38,11 @@ def test_a_translation_may_spell_out_the_sources_abbreviation(findings, words, a
     assert findings("We use IMI", f"We use {words}", "en", kind="addition") == added
 
 
+def test_words_before_an_abbreviation_may_not_be_left_out(findings):
+    found = findings("Take it without crushing (XR)", "Take it (XR)", "en", kind="omission")
+    assert found == [("without crushing", None)]
+
+
 def test_an_empty_side(findings):
     assert findings("Save", "") == [("omission", "Save", None)]
     assert findings("", "") == []
