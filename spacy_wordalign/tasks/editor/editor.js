@@ -246,18 +246,25 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   keys[key]();
 });
-// Another tab has saved something.
-addEventListener("storage", () => (pairs.forEach(load), paint()));
 
-pairs.forEach(load);
-offerOtherWork();
-const unmatched = countUnmatchedV1Work();
-if (unmatched) {
-  const text =
-    `This browser also has work from version 0.2.0 on other pairs or links (${unmatched}). ` +
-    "To download it, open its page, or make that page again from the same links.";
-  byId("omissions").append(element("p", {}, text));
+function start() {
+  // Another tab has saved something.
+  addEventListener("storage", () => (pairs.forEach(load), paint()));
+  pairs.forEach(load);
+  offerOtherWork();
+  const unmatched = countUnmatchedV1Work();
+  if (unmatched) {
+    const text =
+      `This browser also has work from version 0.2.0 on other pairs or links (${unmatched}). ` +
+      "To download it, open its page, or make that page again from the same links.";
+    byId("omissions").append(element("p", {}, text));
+  }
+  const last = guarded(() => sessionStorage.getItem(PREFIX + PAGE));
+  const resumed = queue.find((each) => `${each.number}` === last);
+  show(resumed ?? queue.find((each) => !each.work.checked) ?? queue[0]);
 }
-const last = guarded(() => sessionStorage.getItem(PREFIX + PAGE));
-const resumed = queue.find((each) => `${each.number}` === last);
-show(resumed ?? queue.find((each) => !each.work.checked) ?? queue[0]);
+
+// On a busy machine, Chromium may give a local file that asks for its storage at once an empty one,
+// which silently drops what is saved. The page's load event is too early too. Any answer from the
+// browser shows that it knows the page by now, so ask it something first. This opens no prompt.
+Promise.allSettled([navigator.permissions?.query({ name: "persistent-storage" })]).then(start);

@@ -5,6 +5,13 @@ import pytest
 FORGET = "const n = localStorage.length; localStorage.clear(); sessionStorage.clear(); return n"
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 class Editor:
     """The page as a user meets it."""
 
@@ -17,9 +24,17 @@ class Editor:
     def open(self, path):
         """A test starts with empty storage, and keeps it from one page to the next."""
         self.browser.get(path.as_uri())
+        self.wait_for_start()
         if self.is_new and self.browser.execute_script(FORGET):
-            self.browser.refresh()
+            self.reload()
         self.is_new = False
+
+    def reload(self):
+        self.browser.refresh()
+        self.wait_for_start()
+
+    def wait_for_start(self):
+        wait_until(lambda: any(self.texts("#cursor")))
 
     def all(self, selector):
         return self.browser.find_elements("css selector", selector)
@@ -40,9 +55,7 @@ class Editor:
         path = self.downloads / name
         path.unlink(missing_ok=True)
         self.click(button)
-        deadline = time.monotonic() + 60
-        while not (path.exists() and path.stat().st_size) and time.monotonic() < deadline:
-            time.sleep(0.02)
+        wait_until(lambda: path.exists() and path.stat().st_size)
         return path
 
 

@@ -24,6 +24,15 @@ CURRENT_CELL_IS_UNCOVERED = """const cell = document.querySelector("td.current")
     const { left, top, right, bottom } = cell.getBoundingClientRect();
     return [[left + 2, top + 2], [right - 2, bottom - 2]]
         .every((point) => document.elementFromPoint(...point) === cell)"""
+# It holds back its answer, and counts the uses of storage. Listening for changes is one.
+SLOW_BROWSER = """var uses = 0, refuse;
+    navigator.permissions.query = () => new Promise((_, reject) => (refuse = reject));
+    for (const name of ["localStorage", "sessionStorage"]) {
+        const { get } = Object.getOwnPropertyDescriptor(window, name);
+        Object.defineProperty(window, name, { get: () => (uses++, get.call(window)) });
+    }
+    const listen = addEventListener;
+    addEventListener = (kind, ...rest) => ((uses += kind === "storage"), listen(kind, ...rest))"""
 
 
 @pytest.fixture
@@ -64,7 +73,7 @@ def test_undo_and_redo_return_to_the_pair_that_changed(edit, editor):
 def test_work_survives_a_reload_and_another_browser(edit, editor):
     edit(CAR, Record(), DOG)
     editor.press("p")
-    editor.browser.refresh()
+    editor.reload()
     assert editor.texts("#cursor") == ["the and le: possible"]
     path = editor.download("download-all", "all-pairs.jsonl")
     car, _, dog = map(json.loads, path.read_text("utf-8").splitlines())
@@ -75,6 +84,24 @@ def test_work_survives_a_reload_and_another_browser(edit, editor):
     edit(*read_records(path))
     assert editor.texts("#source button") == ["red", "car"]
     assert links(editor.download()) == ["0p0 0-1"]
+
+
+def test_storage_is_left_alone_until_the_browser_has_answered(edit, editor):
+    browser = editor.browser
+    edit(DOG)
+    editor.press("p")
+    script = browser.execute_cdp_cmd(
+        "Page.addScriptToEvaluateOnNewDocument", {"source": SLOW_BROWSER}
+    )
+    try:
+        browser.refresh()
+    finally:
+        browser.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
+    assert browser.execute_script("return uses") == 0
+    browser.execute_script("refuse()")
+    editor.wait_for_start()
+    assert browser.execute_script("return uses") > 0
+    assert editor.texts("#cursor") == ["the and le: possible"]
 
 
 def test_pages_that_share_a_pair_keep_their_own_work(edit, editor):
@@ -104,12 +131,12 @@ def test_work_saved_by_the_editor_of_0_2_0_is_offered_and_kept(edit, editor):
     work = '{"checked":true,"links":[[0,1,0.6],[0,0]],"possible":[]}'
     edit(DOG, CAR)
     editor.browser.execute_script("localStorage.setItem(...arguments)", key, work)
-    editor.browser.refresh()
+    editor.reload()
     editor.click("other-use")
     editor.press("z")
     assert "work on 1 of these pairs" in editor.texts("#other")[0]
     webdriver.ActionChains(editor.browser, 0).double_click(editor.all("#other-use")[0]).perform()
-    editor.browser.refresh()
+    editor.reload()
     assert editor.texts("#other") == [""] and links(editor.download()) == ["0-0 0-1"]
     assert editor.browser.execute_script("return localStorage.getItem(arguments[0])", key) == work
     assert editor.texts("#omissions") == [""]
