@@ -51,6 +51,7 @@ def check(
     counts: Counter[str] = Counter()
 
     def run() -> None:
+        from ..formats.unspaced import warn_if_unspaced
         from ..tasks.check import report
         from ..tasks.check.fault import KINDS
         from ..tasks.check.records import CheckedPair, check_record
@@ -61,7 +62,8 @@ def check(
         pairs = inputs.pairs(file, target_file)
         guard_outputs([output], [*pairs.paths, *aligner.paths, *filter(None, [glossary])])
         skipped = Skipped()
-        records = with_links(_tokenised(skipped.watch(pairs.read()), counts), aligner.settings())
+        texts = _tokenised(skipped.watch(pairs.read(warn_unspaced=False)), counts)
+        records = with_links(warn_if_unspaced(texts, {"source", "target"}), aligner.settings())
 
         def checked() -> Iterator[CheckedPair]:
             for number, record in enumerate(records, 1):

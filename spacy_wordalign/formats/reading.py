@@ -58,9 +58,14 @@ class PairInput:
         """The encoding of each of `paths`."""
         return encodings_for(self.encoding, len(self.paths))
 
-    def read(self, *, keep_headings: bool = False) -> Iterator[Record]:
-        """Records that are tokenised, with their links checked."""
-        records = warn_if_unspaced(self._tokenized(), {"source", "target"})
+    def read(self, *, keep_headings: bool = False, warn_unspaced: bool = True) -> Iterator[Record]:
+        """Records that are tokenised, with their links checked.
+
+        A caller that tokenises them further turns `warn_unspaced` off, and warns afterwards.
+        """
+        records = self._tokenized()
+        if warn_unspaced:
+            records = warn_if_unspaced(records, {"source", "target"})
         if self.links_path is not None:
             links = PairInput(
                 self.links_path,

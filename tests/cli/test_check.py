@@ -97,3 +97,15 @@ def test_a_kind_that_is_not_asked_for_hides_no_other(run, tmp_path):
 def test_a_run_that_checked_nothing_has_a_status_of_its_own(run, line):
     result = run(line)
     assert (result.exit_code, "Error: " in result.stderr) == (2, True)
+
+
+@pytest.mark.filterwarnings("always")
+@pytest.mark.parametrize(
+    ("fields", "warns"),
+    [({"target_lang": "zh"}, False), ({}, False), ({"target_lang": "zh", "links": [[0, 0]]}, True)],
+)
+def test_only_a_phrase_that_stays_one_token_is_warned_of(run, tmp_path, fields, warns):
+    pair = {"source_text": "The temperature fell", "target_text": "气温下降了很多"} | fields
+    (tmp_path / "a.jsonl").write_text(json.dumps(pair))
+    result = run("a.jsonl")
+    assert "of 1" in result.stderr and ("one token" in result.stderr) == warns
