@@ -289,7 +289,8 @@ commands:
       - >-
         python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/binaryalign-unseen
         --preset-file training/binaryalign-unseen/model.safetensors --device ${vars.device}
-        --overrides 'components.word_aligner.model.marked_share=0.3 ${vars.overrides}'
+        --overrides 'components.word_aligner.model.marked_share=0.3 components.word_aligner.model.possible=mask
+        ${vars.overrides}'
     deps: ["configs/experiments/marked.cfg"]
     outputs: ["training/binaryalign-unseen/model.safetensors"]
 

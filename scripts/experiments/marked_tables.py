@@ -13,7 +13,7 @@ from ..corpora import gold
 from .binaryalign_tables import SETS, TABLE_1, TABLE_6, print_table_6
 from .scores import macro_scores, micro_scores, print_row
 from .span_head import ARCHITECTURE, SpanBlueprint
-from .stored_links import stored_links
+from .stored_links import LOWEST_THRESHOLD, stored_links
 
 # Tables 1 and 6 of Latouche, Carbonneau and Swanson (2024), in the order of SETS.
 PAPER_AER = {
@@ -26,6 +26,8 @@ SPAN_TABLE_6 = {
     "one_to_many": (27.6, 11.0, 5.6, 48.8, 21.6),
     "non_contiguous": (11.0, 2.2, 2.5, 8.9, 4.7),
 }
+_THRESHOLDS = (0.5, 0.4, 0.3, 0.2, LOWEST_THRESHOLD)
+_DEV_EVERY = 15
 
 
 def main(tables: str, file: Path, device: str = "auto", every: int = 1) -> None:
@@ -38,21 +40,30 @@ def main(tables: str, file: Path, device: str = "auto", every: int = 1) -> None:
     model = place(build(blueprint, file), blueprint, device)
     label = file.parent.name + (f", 1 pair in {every}" if every > 1 else "")
 
-    def links_of(records: list[Record]) -> list[WordAlignment]:
-        return stored_links(model, file, gold.texts(records), file.with_name("links"))
+    def links_of(records: list[Record], threshold: float) -> list[WordAlignment]:
+        found = stored_links(model, file, gold.texts(records), file.with_name("links"))
+        return [WordAlignment(x for x in links if x.score > threshold) for links in found]
 
+    def error_rate(records: list[Record], threshold: float) -> float:
+        return 100 * micro_scores(links_of(records, threshold), records).aer
+
+    usual = model.default_threshold
     if tables == "mtref":
         records = gold.multimwa("mtref-test")[::every]
-        scores = macro_scores(links_of(records), records)
+        scores = macro_scores(links_of(records, usual), records)
         print_row("MTRef test, Sure+Poss", "F1", "EM", header=True)
         print_row("The paper's QA-based aligner", 92.1, 21.3)
         return print_row(label, *scores)
     sets = {name: records[::every] for name, records in (gold.classic() | gold.rwth()).items()}
-    links = {name: links_of(sets[name]) for name in SETS}
-    ours = [100 * micro_scores(links[name], sets[name]).aer for name in SETS]
+    chosen = min(_THRESHOLDS, key=lambda x: error_rate(gold.swedish()[::_DEV_EVERY], x))
+    ours = {
+        name: [error_rate(sets[x], threshold) for x in SETS]
+        for name, threshold in ((label, usual), (f"At {chosen}, the best on dev", chosen))
+    }
     print_row("Table 1, AER", *SETS, "Mean", "Without de-en", header=True)
-    for name, errors in (*PAPER_AER.items(), (label, ours)):
+    for name, errors in (*PAPER_AER.items(), *ours.items()):
         print_row(name, *errors, mean(errors), mean(errors[1:]))
+    links = {name: links_of(sets[name], usual) for name in SETS}
     print_table_6(links, sets, SPAN_TABLE_6 if is_span else TABLE_6)
 
 

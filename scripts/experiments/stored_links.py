@@ -12,18 +12,20 @@ from spacy_wordalign.links import TokenTexts, WordAlignment
 from spacy_wordalign.nn.aligner import Aligner
 from spacy_wordalign.nn.runner import align
 
+LOWEST_THRESHOLD = 0.1
 _PAIRS_A_FILE = 50
 
 
 def stored_links(
     model: Aligner, weights: Path, texts: list[TokenTexts], folder: Path
 ) -> list[WordAlignment]:
-    """The links are kept in `folder`, in files that are named for the weights and the pairs."""
+    """Links down to LOWEST_THRESHOLD, kept in files that are named for the weights and pairs."""
     name, links = sha256(weights.read_bytes()).hexdigest(), []
     for batch in minibatch(tqdm(texts, "Aligning", disable=None), _PAIRS_A_FILE):
-        file = folder / f"{sha256(json.dumps([name, batch]).encode()).hexdigest()}.json"
+        file = folder / f"{sha256(json.dumps([name, LOWEST_THRESHOLD, batch]).encode()).hexdigest()}.json"
         if not file.exists():
+            found = align(model, batch, LOWEST_THRESHOLD)
             with replacing(file) as draft:
-                draft.write_text(json.dumps([sorted(x.pairs) for x in align(model, batch)]))
-        links += [WordAlignment(pairs) for pairs in json.loads(file.read_text())]
+                draft.write_text(json.dumps([x.triples for x in found]))
+        links += [WordAlignment(triples) for triples in json.loads(file.read_text())]
     return links

@@ -13,6 +13,7 @@ from benchmarks.accuracy import monolingual
 from scripts.corpora import gold
 from scripts.experiments import stored_links
 from scripts.experiments.binaryalign_tables import SETS
+from scripts.experiments.decoys import with_decoys
 from scripts.experiments.span_head import SpanBlueprint, best_span
 from spacy_wordalign import Record, WordAlignment
 from spacy_wordalign.nn.blueprint import EncoderSettings
@@ -44,7 +45,8 @@ def run_tiny(run_workflow, encoder_name, tmp_path, monkeypatch):
     shutil.copy(ROOT / "project.yml", ".")
     shutil.copytree(ROOT / "configs", "configs")
     shutil.copytree(ROOT / "scripts/experiments", "scripts/experiments")
-    for corpus in ("czenali", "swedish", "multimwa"):
+    monkeypatch.setattr(gold, "czenali", lambda: [PAIR] * 2)  # The first gets decoys.
+    for corpus in ("swedish", "multimwa"):
         monkeypatch.setattr(gold, corpus, lambda *_: [PAIR])
     monkeypatch.setattr(gold, "classic", lambda: dict.fromkeys(SETS, [PAIR]))
     monkeypatch.setattr(gold, "rwth", dict)
@@ -53,6 +55,7 @@ def run_tiny(run_workflow, encoder_name, tmp_path, monkeypatch):
         encoder = {
             "name": encoder_name,
             "layers": 2,
+            "tuned_layers": 2,
             "int8": "false",
             "mixed_precision": "false",
         }
@@ -84,6 +87,7 @@ def test_binaryalign_learns_a_pair_and_a_second_run_repeats_no_work(run_tiny, mo
         printed = capsys.readouterr().out
         assert ("holds the weights" in printed) == trains
         assert "| binaryalign-unseen" + " | 0.0" * 7 in printed
+        assert "| At 0.5, the best on dev" + " | 0.0" * 7 in printed
         assert "| untranslated | 100.0 (84.4)" in printed
         assert "| 14.1 | 14.7 |" in printed
         monkeypatch.delattr(stored_links, "align", raising=False)
@@ -127,7 +131,7 @@ def test_the_best_span(starts, ends, row):
 
 
 def test_stored_links_are_not_used_for_other_weights_or_pairs(tmp_path, monkeypatch):
-    monkeypatch.setattr(stored_links, "align", lambda link, texts: [WordAlignment([link])])
+    monkeypatch.setattr(stored_links, "align", lambda link, *_: [WordAlignment([link])])
     for k, weights, word, wanted in [
         (0, "a", "x", 0),
         (1, "a", "x", 0),
@@ -139,3 +143,23 @@ def test_stored_links_are_not_used_for_other_weights_or_pairs(tmp_path, monkeypa
             (0, k), tmp_path / "weights", [([word], [word])], tmp_path
         )
         assert links == WordAlignment([(0, wanted)])
+
+
+def test_decoys_keep_every_link_and_link_their_signs():
+    links = WordAlignment(PAIR.alignment.pairs, possible=[(1, 2)])
+    plain = Record(PAIR.source, PAIR.target, links)
+
+    def linked_words(record, pairs):
+        return {(record.source[i], record.target[j]) for i, j in pairs}
+
+    records = with_decoys([plain] * 30)
+    assert sum(record == plain for record in records) == 20
+    for record in records[::3]:
+        rows, columns = (
+            [k for k, word in enumerate(side) if not word.isalpha()]
+            for side in (record.source, record.target)
+        )
+        signs, sure = set(zip(rows, columns, strict=True)), record.alignment.sure
+        assert len(signs) == 2 and signs | {(rows[0] + 1, columns[0] + 1)} <= sure
+        assert linked_words(record, sure - signs) == linked_words(plain, links.sure)
+        assert linked_words(record, record.alignment.possible) == {("tea", "et")}
