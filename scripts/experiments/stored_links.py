@@ -22,7 +22,8 @@ def stored_links(
     """Links down to LOWEST_THRESHOLD, kept in files that are named for the weights and pairs."""
     name, links = sha256(weights.read_bytes()).hexdigest(), []
     for batch in minibatch(tqdm(texts, "Aligning", disable=None), _PAIRS_A_FILE):
-        file = folder / f"{sha256(json.dumps([name, LOWEST_THRESHOLD, batch]).encode()).hexdigest()}.json"
+        key = json.dumps([name, LOWEST_THRESHOLD, batch])
+        file = folder / f"{sha256(key.encode()).hexdigest()}.json"
         if not file.exists():
             found = align(model, batch, LOWEST_THRESHOLD)
             with replacing(file) as draft:
