@@ -27,8 +27,8 @@ def _enclose(record: Record, random: Random) -> Record:
     i, j = random.choice(sorted(gold.sure))
 
     def enclosed(words: tuple[str, ...], k: int) -> tuple[str, ...]:
-        left, right = random.choice(_SIGNS.split())
-        return (*words[:k], left, words[k], right, *words[k + 1 :])
+        signs = random.choice(_SIGNS.split())
+        return (*words[:k], signs[0], words[k], signs[1], *words[k + 1 :])
 
     def moved(links: frozenset[tuple[int, int]]) -> list[tuple[int, int]]:
         return [(a + (a >= i) + (a > i), b + (b >= j) + (b > j)) for a, b in links]
