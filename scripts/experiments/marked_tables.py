@@ -13,7 +13,7 @@ from ..corpora import gold
 from .binaryalign_tables import SETS, TABLE_1, TABLE_6, print_table_6
 from .scores import macro_scores, micro_scores, print_row
 from .span_head import ARCHITECTURE, SpanBlueprint
-from .stored_links import LOWEST_THRESHOLD, stored_links
+from .stored_links import stored_links
 
 # Tables 1 and 6 of Latouche, Carbonneau and Swanson (2024), in the order of SETS.
 PAPER_AER = {
@@ -26,7 +26,7 @@ SPAN_TABLE_6 = {
     "one_to_many": (27.6, 11.0, 5.6, 48.8, 21.6),
     "non_contiguous": (11.0, 2.2, 2.5, 8.9, 4.7),
 }
-_THRESHOLDS = (0.5, 0.4, 0.3, 0.2, LOWEST_THRESHOLD)
+_THRESHOLDS = (0.5, 0.4, 0.3, 0.2, 0.1)
 _DEV_EVERY = 15
 
 
@@ -41,7 +41,8 @@ def main(tables: str, file: Path, device: str = "auto", every: int = 1) -> None:
     label = file.parent.name + (f", 1 pair in {every}" if every > 1 else "")
 
     def links_of(records: list[Record], threshold: float) -> list[WordAlignment]:
-        found = stored_links(model, file, gold.texts(records), file.with_name("links"))
+        folder = file.with_name("links")
+        found = stored_links(model, file, gold.texts(records), folder, min(_THRESHOLDS))
         return [WordAlignment(x for x in links if x.score > threshold) for links in found]
 
     def error_rate(records: list[Record], threshold: float) -> float:

@@ -78,7 +78,12 @@ def test_the_workflow(run_workflow, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(fetch, "fetch", lambda name: tmp_path)
     monkeypatch.setattr(loading, "load_preset", lambda *_: None)
-    monkeypatch.setattr(stored_links, "align", lambda _, x: [WordAlignment([(1, 1)])] * len(x))
+
+    def align(_, texts, threshold):
+        assert threshold is None  # The semi-CRF's best path is used whole.
+        return [WordAlignment([(1, 1)])] * len(texts)
+
+    monkeypatch.setattr(stored_links, "align", align)
     monkeypatch.setattr(Programmer.__init__, "__defaults__", (4, 0.0))
     monkeypatch.setattr(
         Programmer, "simplify", lambda self, sources, _: [["we", "ran"]] * len(sources)
