@@ -13,6 +13,7 @@ from spacy_wordalign.training.prepare import write_corpus
 from ..corpora import gold
 from ..corpora.fetch import fetch
 from .decoys import with_decoys
+from .loose_words import with_loose_words
 
 # How many of a set's first pairs may be trained on. The sizes for roen and enfr are the paper's.
 TRAINING_PAIRS = {"roen": 150, "enfr": 300, "zhen": 300, "jaen": 400}
@@ -31,10 +32,11 @@ def main(
 
     With --zero-shot, train on Alibi (French and English) and test on the whole set.
     --pair mtref writes MTRef's training and dev pairs, with possible links as sure ones.
-    --pair czenali writes CzEnAli with decoys to train on, and the Swedish gold as dev pairs.
+    --pair czenali writes CzEnAli with loose words and decoys, and the Swedish gold as dev pairs.
     """
     if pair == "czenali":
-        return write_corpus(output, with_decoys(gold.czenali()), gold.swedish(), holdout=0)
+        train = with_decoys(with_loose_words(gold.czenali()))
+        return write_corpus(output, train, gold.swedish(), holdout=0)
     if pair == "mtref":
         sets = (gold.without_doubt(gold.multimwa(f"mtref-{x}")) for x in ("train", "dev"))
         return write_corpus(output, *sets, holdout=0)
