@@ -22,10 +22,10 @@ def with_loose_words(records: list[Record]) -> list[Record]:
 
 
 def borrow_function_words(pair: GridPair, random: Random) -> GridPair:
-    """Copy most source words that have only possible links, to before their first such link."""
+    """Copy most short source words that have only possible links, to before their first such link."""
     grid, places = pair.grid.copy(), [(j, len(pair.source)) for j in range(len(pair.target))]
     for i in numpy.flatnonzero(~pair.strong.any(1) & (grid == POSSIBLE).any(1)).tolist():
-        if pair.source[i].isalpha() and random.random() < 0.7:
+        if len(pair.source[i]) < 5 and pair.source[i].islower() and random.random() < 0.7:
             places.append((int((grid[i] == POSSIBLE).argmax()), i))
             grid[i] = 0
     copied = numpy.eye(len(pair.source), dtype=grid.dtype)
