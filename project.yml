@@ -67,8 +67,8 @@ workflows:
   semicrf-ablations: [fit-semicrf-ablations]
   stsb: [fit-stsb]
   semicrf-paper: [fit-semicrf-paper, score-semicrf-paper]
-  binaryalign-unseen: [fit-binaryalign-unseen, score-binaryalign-unseen]
-  span-baseline: [fit-span, fit-span-control, fit-span-mtref, score-span-baseline]
+  binaryalign-unseen: [fit-marked-warm-up, fit-binaryalign-unseen, score-binaryalign-unseen]
+  span-baseline: [fit-marked-warm-up, fit-binaryalign-unseen, fit-span, fit-span-mtref, score-span-baseline]
   simplification: [fit-simplification]
 
 # A command that saves a pipeline lists no outputs: Weasel would hash gigabytes of weights after every run.
@@ -281,17 +281,30 @@ commands:
         python -m benchmarks.accuracy.monolingual --preset training/semicrf-paper/model.safetensors --ablations
         --device ${vars.device}
 
-  - name: "fit-binaryalign-unseen"
-    help: "Train the paper's BinaryAlign on CzEnAli alone, unless that is done"
+  # The warm-up stops before its rate and its aids have faded, as the next run goes on from there.
+  - name: "fit-marked-warm-up"
+    help: "Teach LaBSE to read markers on CzEnAli alone, unless that is done"
     script:
       - >-
         python -m scripts.experiments.splits corpus/czenali --pair czenali
       - >-
+        python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/warm-up
+        --preset-file training/warm-up/model.safetensors --device ${vars.device}
+        --overrides 'components.word_aligner.model.marked_share=0.3 components.word_aligner.model.possible=mask
+        training.max_steps=2800 training.before_update.steps=4000 training.optimizer.learn_rate.total_steps=4000
+        training.optimizer.learn_rate.initial_rate=0.002 training.seed=1 ${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg"]
+    outputs: ["training/warm-up/model.safetensors"]
+
+  - name: "fit-binaryalign-unseen"
+    help: "Train the paper's BinaryAlign from the warm-up, unless that is done"
+    script:
+      - >-
         python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/binaryalign-unseen
         --preset-file training/binaryalign-unseen/model.safetensors --device ${vars.device}
-        --overrides 'components.word_aligner.model.marked_share=0.3 components.word_aligner.model.possible=mask
+        --overrides 'components.word_aligner.model.possible=mask paths.start=training/warm-up/model.safetensors
         ${vars.overrides}'
-    deps: ["configs/experiments/marked.cfg"]
+    deps: ["configs/experiments/marked.cfg", "training/warm-up/model.safetensors"]
     outputs: ["training/binaryalign-unseen/model.safetensors"]
 
   - name: "score-binaryalign-unseen"
@@ -302,39 +315,27 @@ commands:
         --every ${vars.every} --device ${vars.device}
 
   - name: "fit-span"
-    help: "Train the span head on CzEnAli, unless that is done"
+    help: "Train the span head from the warm-up in just the same way, unless that is done"
     script:
-      - >-
-        python -m scripts.experiments.splits corpus/czenali --pair czenali
       - >-
         python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/span
         --preset-file training/span/model.safetensors --device ${vars.device} --code scripts/experiments/span_head.py
-        --overrides 'components.word_aligner.model.@architectures=experiments.SpanAlign.v1 ${vars.overrides}'
-    deps: ["configs/experiments/marked.cfg"]
+        --overrides 'components.word_aligner.model.@architectures=experiments.SpanAlign.v1
+        paths.start=training/warm-up/model.safetensors ${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg", "training/warm-up/model.safetensors"]
     outputs: ["training/span/model.safetensors"]
 
-  - name: "fit-span-control"
-    help: "Train BinaryAlign's head in just the same way, unless that is done"
-    script:
-      - >-
-        python -m scripts.experiments.splits corpus/czenali --pair czenali
-      - >-
-        python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/czenali training/span-control
-        --preset-file training/span-control/model.safetensors --device ${vars.device}
-        --overrides '${vars.overrides}'
-    deps: ["configs/experiments/marked.cfg"]
-    outputs: ["training/span-control/model.safetensors"]
-
   - name: "fit-span-mtref"
-    help: "Train the span head on MTRef, unless that is done"
+    help: "Train the span model further on MTRef, unless that is done"
     script:
       - >-
         python -m scripts.experiments.splits corpus/mtref --pair mtref
       - >-
         python -m spacy_wordalign.training.train configs/experiments/marked.cfg corpus/mtref training/span-mtref
         --preset-file training/span-mtref/model.safetensors --device ${vars.device} --code scripts/experiments/span_head.py
-        --overrides 'components.word_aligner.model.@architectures=experiments.SpanAlign.v1 ${vars.overrides}'
-    deps: ["configs/experiments/marked.cfg"]
+        --overrides 'components.word_aligner.model.@architectures=experiments.SpanAlign.v1
+        paths.start=training/span/model.safetensors ${vars.overrides}'
+    deps: ["configs/experiments/marked.cfg", "training/span/model.safetensors"]
     outputs: ["training/span-mtref/model.safetensors"]
 
   - name: "score-span-baseline"
@@ -344,7 +345,7 @@ commands:
         python -m scripts.experiments.marked_tables unseen training/span/model.safetensors
         --every ${vars.every} --device ${vars.device}
       - >-
-        python -m scripts.experiments.marked_tables unseen training/span-control/model.safetensors
+        python -m scripts.experiments.marked_tables unseen training/binaryalign-unseen/model.safetensors
         --every ${vars.every} --device ${vars.device}
       - >-
         python -m scripts.experiments.marked_tables mtref training/span-mtref/model.safetensors

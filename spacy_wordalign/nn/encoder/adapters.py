@@ -56,6 +56,7 @@ class AdaptedLinear(nn.Module):
                 return self._frozen(inputs, self.down, self.up)
             if not inputs.requires_grad:
                 return self._frozen.forward(inputs)
+            return self._frozen(inputs, self.weight[:0], self.weight[:, :0])  # above a marker
         if self.training or torch.is_grad_enabled():
             if self.rank and inputs.is_cuda:  # On a GPU, passes over the states cost the most.
                 with torch.autocast("cuda", enabled=False):
