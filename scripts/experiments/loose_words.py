@@ -17,12 +17,12 @@ def with_loose_words(records: list[Record]) -> list[Record]:
     """The pairs, and a copy of each whose target borrows function words or has loose endings."""
     random = Random(0)
     changes = random.choices([borrow_function_words, loosen_endings], [2, 1], k=len(records))
-    pairs = map(GridPair.from_record, records)
-    return records + [change(x, random).to_record() for change, x in zip(changes, pairs, strict=True)]
+    pairs = zip(changes, map(GridPair.from_record, records), strict=True)
+    return records + [change(pair, random).to_record() for change, pair in pairs]
 
 
 def borrow_function_words(pair: GridPair, random: Random) -> GridPair:
-    """Copy most short source words that have only possible links, to before their first such link."""
+    """Copy most short source words that have only possible links, to before the first of those."""
     grid, places = pair.grid.copy(), [(j, len(pair.source)) for j in range(len(pair.target))]
     for i in numpy.flatnonzero(~pair.strong.any(1) & (grid == POSSIBLE).any(1)).tolist():
         if len(pair.source[i]) < 5 and pair.source[i].islower() and random.random() < 0.7:

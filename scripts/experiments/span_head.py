@@ -20,18 +20,19 @@ from spacy_wordalign.nn.binaryalign.markers import Marked, TokenMarker
 from spacy_wordalign.nn.binaryalign.model import BinaryAlign
 from spacy_wordalign.nn.blueprint import Blueprint, EncoderSettings
 from spacy_wordalign.nn.encoder.model import Encoder
-from spacy_wordalign.nn.pairs import SURE, Pair
+from spacy_wordalign.nn.pairs import POSSIBLE, SURE, Pair
 from spacy_wordalign.nn.semicrf.paths import gold_runs
 
 ARCHITECTURE = "span"
 
 
 class SpanMarker(TokenMarker):
-    """Start and end logits. Both include `logit`, so that Guidance helps them as it does links."""
+    """Start and end logits. Both include `logit`, so they start from what the warm-up learned."""
 
     def __init__(self, encoder: Encoder) -> None:
         super().__init__(encoder, dropout=0.1)
-        self.edges = nn.Linear(encoder.width, 2)
+        self.edges = nn.Linear(encoder.width, 2, bias=False)
+        nn.init.zeros_(self.edges.weight)
 
     def forward(self, encoder: Encoder, copies: Sequence[Marked]) -> Tensor:
         """[copies, 2, 1 + m] log probabilities: of "no answer", and then of each target word."""
@@ -50,7 +51,7 @@ class SpanMarker(TokenMarker):
 
 
 class SpanAlign(BinaryAlign):
-    """Predicts one span, or none, for each marked word. Possible links train as no links."""
+    """Predicts one span, or none, for each marked word. It learns from sure links alone."""
 
     def __init__(self, encoder: Encoder, *, marked_words: int | None) -> None:
         super().__init__(encoder, marked_words=marked_words)
@@ -64,6 +65,7 @@ class SpanAlign(BinaryAlign):
         copies = []
         for pair in pairs:
             every = [Marked(x, i) for x in (pair, pair.swapped()) for i in range(len(x.source))]
+            every = [x for x in every if has_answer(x)]
             copies += [every[k] for k in torch.randperm(len(every))[: self.marked_words].tolist()]
         total = 0.0
         for run in self._runs(copies, share=4):
@@ -81,6 +83,12 @@ class SpanAlign(BinaryAlign):
             best_span(answer.T[: 1 + len(copy.pair.target)])
             for copy, answer in zip(copies, answers, strict=True)
         ]
+
+
+def has_answer(copy: Marked) -> bool:
+    """A word with only possible links is left out, as they are from BinaryAlign's loss."""
+    row = copy.pair.labels[copy.word]
+    return bool((row == SURE).any() or not (row == POSSIBLE).any())
 
 
 def gold_answer(copy: Marked) -> list[int]:

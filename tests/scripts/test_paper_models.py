@@ -14,6 +14,7 @@ from scripts.corpora import gold
 from scripts.experiments import stored_links
 from scripts.experiments.binaryalign_tables import SETS
 from scripts.experiments.decoys import with_decoys
+from scripts.experiments.loose_words import with_loose_words
 from scripts.experiments.span_head import SpanBlueprint, best_span
 from spacy_wordalign import Record, WordAlignment
 from spacy_wordalign.nn.blueprint import EncoderSettings
@@ -95,7 +96,7 @@ def test_binaryalign_learns_a_pair_and_a_second_run_repeats_no_work(run_tiny, mo
 
 def test_the_span_baseline_and_its_control_differ_only_in_their_heads(run_tiny, capsys):
     run_tiny("span-baseline", 1, HEADS)
-    runs = [Path("training", x) for x in ("span", "span-control", "span-mtref")]
+    runs = [Path("training", x) for x in ("span", "binaryalign-unseen", "span-mtref")]
     span, control, mtref = (read_blueprint(x / "model.safetensors") for x in runs)
     assert (span.architecture, control.architecture, mtref) == ("span", "binaryalign", span)
     assert span.encoder == control.encoder and not control.settings["marked_share"]
@@ -115,6 +116,13 @@ def test_the_span_head_learns_a_pair(encoder_name):
         optimizer.step()
     for model.merge in ("forward", "reverse", "average"):
         assert align(model, gold.texts([PAIR]))[0].pairs == PAIR.alignment.pairs
+
+
+def test_the_span_head_learns_nothing_from_possible_links(encoder_name):
+    model = build(SpanBlueprint("span", EncoderSettings(encoder_name), {"marked_words": None}))
+    texts = [(["tea"], ["thé"])]
+    assert learn(model, texts, [WordAlignment([])]) > 0
+    assert learn(model, texts, [WordAlignment([], possible=[(0, 0)])]) == 0
 
 
 @pytest.mark.parametrize(
@@ -163,3 +171,19 @@ def test_decoys_keep_every_link_and_link_their_signs():
         assert len(signs) == 2 and signs | {(rows[0] + 1, columns[0] + 1)} <= sure
         assert linked_words(record, sure - signs) == linked_words(plain, links.sure)
         assert linked_words(record, record.alignment.possible) == {("tea", "et")}
+
+
+def test_loose_words_keep_the_links_of_the_words_that_they_come_from():
+    links = WordAlignment([(1, 0), (2, 1)], possible=[(0, 1)])
+    plain = Record(("the", "red", "castle"), ("rudý", "zámeček"), links)
+    records = with_loose_words([plain] * 100)
+    assert records[:100] == [plain] * 100
+    found = {x.target: (x.alignment.sure, x.alignment.possible) for x in records[100:]}
+    assert found == {
+        plain.target: (links.sure, links.possible),
+        ("rudý", "the", "zámeček"): ({(0, 1), (1, 0), (2, 2)}, set()),
+        **{
+            ("rudý", "zámeček"[:k], "zámeček"[k:]): ({(1, 0), (2, 1), (2, 2)}, {(0, 1), (0, 2)})
+            for k in (4, 5, 6)
+        },
+    }

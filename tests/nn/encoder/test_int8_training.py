@@ -10,15 +10,17 @@ pytestmark = pytest.mark.skipif(not supports("int8", torch.device("cpu")), reaso
 
 def outputs_and_gradients(linear, inputs):
     outputs = linear(inputs)
-    weights = [inputs, linear.down, linear.up]
+    weights = [inputs, *(x for x in linear.parameters() if x.requires_grad)]
     return outputs, *torch.autograd.grad(outputs.sin().sum(), weights)
 
 
 @pytest.mark.parametrize("shape", [(40, 64), (4, 10, 64)])
-def test_outputs_and_gradients_are_near_the_exact_ones(shape):
+@pytest.mark.parametrize("rank", [0, 3])
+def test_outputs_and_gradients_are_near_the_exact_ones(shape, rank):
     torch.manual_seed(0)
-    linear = AdaptedLinear(nn.Linear(64, 96).requires_grad_(False), rank=3).train()
-    nn.init.normal_(linear.up, std=0.3)
+    linear = AdaptedLinear(nn.Linear(64, 96).requires_grad_(False), rank=rank).train()
+    if rank:
+        nn.init.normal_(linear.up, std=0.3)
     inputs = torch.randn(shape, requires_grad=True)
     exact = outputs_and_gradients(linear, inputs)
     linear.trains_in_int8 = True
