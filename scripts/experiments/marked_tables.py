@@ -27,7 +27,7 @@ SPAN_TABLE_6 = {
     "non_contiguous": (11.0, 2.2, 2.5, 8.9, 4.7),
 }
 _THRESHOLDS = (0.5, 0.4, 0.3, 0.2, 0.1)
-_DEV_EVERY = 15
+_DEV_EVERY = 5
 
 
 def main(tables: str, file: Path, device: str = "auto", every: int = 1) -> None:
