@@ -155,7 +155,7 @@ commands:
         python -m scripts.presets.label ${vars.teacher} corpus/presets/train/interface.jsonl 7000
         --interface --marked 0.05 --device ${vars.device}
       - >-
-        python -m scripts.presets.label ${vars.teacher} corpus/presets/train/taught.jsonl 12000
+        python -m scripts.presets.label ${vars.teacher} corpus/presets/train/taught.jsonl 24000
         --device ${vars.device}
 
   - name: "label-more"

@@ -21,7 +21,7 @@ NAMES = ("default", "fast", "instant", "semicrf", "binaryalign")
 
 _SUFFIX = ".safetensors"
 # Version 0.2 named a shipped preset as a screen, with no hash. This file is its `default`.
-_SCREEN_OF_0_2 = Path(__file__).with_name("default-0.2" + _SUFFIX)
+SCREEN_OF_0_2 = Path(__file__).with_name("default-0.2" + _SUFFIX)
 
 
 def preset_path(preset: str) -> Path:
@@ -105,7 +105,7 @@ def _included_files(path: Path) -> dict[str, Path]:
     metadata, files = _metadata(path), {}
     hashes = json.loads(metadata.get("included_sha256", "{}"))
     for prefix, name in json.loads(metadata.get("includes", "{}")).items():
-        file = files[prefix] = _SCREEN_OF_0_2 if name == "default" else path.parent / name
+        file = files[prefix] = SCREEN_OF_0_2 if name == "default" else path.parent / name
         if not file.is_file():  # A copy of a shipped preset may lie anywhere.
             file = files[prefix] = Path(__file__).parent / name if hashes else Path(name)
         if not file.is_file():
