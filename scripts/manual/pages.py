@@ -76,7 +76,7 @@ def _config() -> Iterator[str]:
         for name, path in sorted(entries.items()):
             if name.startswith("spacy-wordalign."):
                 yield f"## {name.removeprefix('spacy-wordalign.')}"
-                yield f'`@{group.removeprefix("spacy_")} = "{name}"`'
+                yield f'`@{group.partition("_")[2]} = "{name}"`'
                 function = pkgutil.resolve_name(path)
                 parameters = inspect.signature(function).parameters.values()
                 defaults = {x.name: x.default for x in parameters}

@@ -7,12 +7,14 @@ import torch
 from thinc.api import Optimizer
 from torch import Tensor
 
+from .soap import Soap, soap_update
+
 if TYPE_CHECKING:
     from ..nn.aligner import Aligner
 
 
 class TorchStepper:
-    """Fused AdamW, which is several times as fast as Thinc's, with a rate for the encoder apart."""
+    """Fused AdamW, several times as fast as Thinc's, or SOAP. The encoder has its own rate."""
 
     def __init__(self, model: "Aligner", encoder_rate: float) -> None:
         self._weights = dict(model.trained_parameters())
@@ -36,11 +38,16 @@ class TorchStepper:
                 "The gradient is not finite, so the weights were left as they were. "
                 "Lower the learning rate."
             )
-        self._adam.step()
+        if isinstance(sgd, Soap):
+            for group in self._adam.param_groups:
+                for weight in (x for x in group["params"] if x.grad is not None):
+                    soap_update(weight, weight.grad, self._adam.state[weight], group)
+        else:
+            self._adam.step()
         self._adam.zero_grad()
 
     def state(self) -> dict[str, Tensor]:
-        """Adam's moments and step counts, as `weight's name:kind`."""
+        """The optimizer's moments and step counts, as `weight's name:kind`."""
         return {
             f"{name}:{kind}": value
             for name, weight in self._weights.items()

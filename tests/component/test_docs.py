@@ -84,9 +84,9 @@ def test_links_follow_merge_entities(nlp):
 def test_every_registered_name_resolves():
     points = [x for x in distribution("spacy-wordalign").entry_points if ".v" in x.name]
     for point in points:
-        assert spacy.registry.get(point.group.removeprefix("spacy_"), point.name) is point.load()
+        assert spacy.registry.get(point.group.partition("_")[2], point.name) is point.load()
     first = "BinaryAlign Corpus Encoder Instant OnePass Scorer SemiCRF Tokenizer"
-    first += " Augmenter BatchByLength DevSets Guidance Mixture"
+    first += " Augmenter BatchByLength DevSets Guidance Mixture Soap"
     names = [*(f"{name}.v1" for name in first.split()), "BinaryAlign.v2"]
     assert {point.name for point in points} == {f"spacy-wordalign.{name}" for name in names}
 

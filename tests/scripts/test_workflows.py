@@ -145,6 +145,6 @@ def test_a_preset_of_0_2_keeps_the_screen_that_it_named(project, monkeypatch, sc
         metadata = file.metadata() | {"includes": json.dumps({"screen.": screen})}
     del metadata["included_sha256"]
     save_file(load_file("teacher.safetensors"), "old.safetensors", metadata)
-    assert sha256(files._SCREEN_OF_0_2.read_bytes()).hexdigest().startswith("a44989a130bd380c")
-    monkeypatch.setattr(files, "_SCREEN_OF_0_2", Path("screen.safetensors"))
+    assert sha256(files.SCREEN_OF_0_2.read_bytes()).hexdigest().startswith("a44989a130bd380c")
+    monkeypatch.setattr(files, "SCREEN_OF_0_2", Path("screen.safetensors"))
     assert load_preset("old.safetensors").screen.head.logit.bias.item() == 3

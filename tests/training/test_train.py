@@ -155,7 +155,11 @@ def trained_weights(pipeline):
     return spacy.load(pipeline).get_pipe("word_aligner").module.preset_state()
 
 
-def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(augmenting, monkeypatch):
+@pytest.mark.parametrize("optimizer", ["Adam.v1", "spacy-wordalign.Soap.v1"])
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(augmenting, monkeypatch, optimizer):
+    config = spacy.util.load_config("configs/tiny.cfg")
+    config["training"]["optimizer"]["@optimizers"] = optimizer
+    config.to_disk("configs/tiny.cfg")
     assert fit()["best_step"] > 4
     unbroken, save = trained_weights("out/model-best"), Checkpoints.save
 
