@@ -43,7 +43,7 @@ vars:
   # The screened BinaryAlign that labels text for the presets, and the folder that they go to.
   teacher: "binaryalign"
   presets: "spacy_wordalign/presets"
-  # A preset of the architecture BinaryAlign.v2, for its tables, and every how many pairs to take.
+  # A preset of the architecture BinaryAlign.v2, for renew-screen and its tables, and every how many pairs to take.
   screened: "binaryalign"
   every: 1
 
@@ -55,10 +55,10 @@ workflows:
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
   presets:
-    [prepare-presets, build-binaryalign-labse, build-binaryalign, build-default, label-more, build-fast, build-instant, build-semicrf]
-  preset-default: [prepare-presets, build-default]
+    [prepare-presets, build-binaryalign-labse, build-binaryalign, build-default, renew-screen, build-fast, label-more, build-instant, build-semicrf]
+  preset-default: [prepare-presets, build-default, renew-screen]
   preset-binaryalign: [prepare-presets, build-binaryalign-labse, build-binaryalign]
-  preset-fast: [prepare-presets, label-more, build-fast]
+  preset-fast: [prepare-presets, build-fast]
   preset-instant: [prepare-presets, label-more, build-instant]
   preset-semicrf: [build-semicrf]
   binaryalign-labse: [prepare-presets, build-binaryalign-labse]
@@ -159,7 +159,7 @@ commands:
         --device ${vars.device}
 
   - name: "label-more"
-    help: "Have the teacher label more text, for the fast and instant presets"
+    help: "Have the teacher label more text, for the instant preset"
     script:
       - >-
         python -m scripts.presets.label ${vars.teacher} corpus/presets/train/distilled.jsonl 36000
@@ -174,6 +174,13 @@ commands:
       - >-
         python -m scripts.presets.calibrate training/default/model-best corpus/presets/dev
         ${vars.presets}/default.safetensors --device ${vars.device}
+
+  - name: "renew-screen"
+    help: "Write the binaryalign preset again with the new default as its screen, after build-default"
+    script:
+      - >-
+        python -m scripts.presets.join ${vars.screened}
+        ${vars.presets}/default.safetensors ${vars.presets}/binaryalign.safetensors
 
   - name: "build-binaryalign-labse"
     help: "Train the paper's BinaryAlign as training/binaryalign-labse, after prepare-presets"
@@ -190,7 +197,7 @@ commands:
         ${vars.presets}/default.safetensors ${vars.presets}/binaryalign.safetensors
 
   - name: "build-fast"
-    help: "Rebuild the fast preset, after prepare-presets and label-more"
+    help: "Rebuild the fast preset, after prepare-presets"
     script:
       - >-
         python -m spacy_wordalign.training.train configs/fast.cfg corpus/presets training/fast

@@ -6,7 +6,7 @@ from pathlib import Path
 from safetensors.torch import load_file
 
 from spacy_wordalign.layers.storage import load_model
-from spacy_wordalign.presets import read_blueprint, write_preset
+from spacy_wordalign.presets import preset_path, read_blueprint, write_preset
 from spacy_wordalign.presets.loading import build
 from spacy_wordalign.training.command import run
 
@@ -23,12 +23,18 @@ def main(
 ) -> None:
     """OUTPUT holds the marked model of PIPELINE, and refers to the preset file SCREEN beside it.
 
-    --shift is added to the marked model's logits. The defaults were chosen on the dev sets.
+    PIPELINE may also be a screened preset, whose marked model then gets a new screen.
+    --shift is added to a pipeline's logits. The defaults were chosen on the dev sets.
     """
     if screen.resolve().parent != output.resolve().parent:
         raise ValueError(f"{screen} and {output} must be in one folder.")
-    marked, blueprint = load_model(pipeline / "word_aligner" / "model", {})
-    rescale(marked.get_submodule("marker.logit.1"), 1, shift)
+    if pipeline.is_dir():
+        marked, blueprint = load_model(pipeline / "word_aligner" / "model", {})
+        rescale(marked.get_submodule("marker.logit.1"), 1, shift)
+        weights = marked.preset_state()
+    else:  # Its old screen may be gone, so it is not loaded as a model.
+        file = preset_path(str(pipeline))
+        weights, blueprint = load_file(file), read_blueprint(file)
     lower = read_blueprint(screen)
     layers = {key: getattr(lower.encoder, key) for key in ("layers", "rank", "tuned_layers")}
     settings = {"doubt": doubt, "screen_weight": screen_weight, "screen": layers | lower.settings}
@@ -37,7 +43,7 @@ def main(
     blueprint = replace(blueprint, architecture="binaryalign-screened", settings=settings)
     model = build(blueprint)
     screening = {f"screen.{name}": x for name, x in load_file(screen).items()}
-    model.load_state_dict(marked.preset_state() | screening, strict=False)
+    model.load_state_dict(weights | screening, strict=False)
     write_preset(model, blueprint, output, {"screen.": screen.name})
     print(f"{output}: {output.stat().st_size / 1e6:.2f} MB")
 

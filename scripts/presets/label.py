@@ -1,4 +1,4 @@
-"""Let a teacher and the other presets label parallel text, with English and between other languages."""
+"""Let presets label parallel text, with English and between other languages."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -61,7 +61,7 @@ def vote(voters: Sequence[Voter], pairs: Sequence[GridPair]) -> list[GridPair]:
 def label_lines(
     teacher: Any, voters: Sequence[Voter], lines: Sequence[texts.Line], marked: float
 ) -> list[GridPair]:
-    """The screen votes on all, and the whole teacher on the share `marked` that is most in doubt."""
+    """The screen votes on all, and the whole teacher on the most doubtful share, `marked`."""
     pairs = [
         GridPair.unlinked(line["eng"], words, ("eng", language))
         for line in lines
@@ -98,8 +98,8 @@ def main(
 ) -> None:
     """Write about PAIRS pairs to OUTPUT, a JSONL file, labelled by a vote of presets.
 
-    TEACHER is a screened BinaryAlign.
-    The text is NTREX and TICO-19, or with --interface the catalogues. A stopped run resumes.
+    TEACHER is a screened BinaryAlign. The text is NTREX and TICO-19, or with --interface the
+    catalogues. A stopped run resumes.
     """
     if output.exists():
         print(f"{output} is kept. Delete it to label the text again.")

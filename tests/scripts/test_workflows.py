@@ -14,11 +14,12 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from scripts.corpora import catalogues, fetch, gold
-from scripts.presets import ntrex
+from scripts.presets import calibrate, label, ntrex
 from spacy_wordalign import Record, WordAlignment, write_records
 from spacy_wordalign.layers.wrapper import shim_of
-from spacy_wordalign.presets import files, read_blueprint, write_preset
+from spacy_wordalign.presets import files, loading, read_blueprint, write_preset
 from spacy_wordalign.presets.loading import build, load_preset
+from spacy_wordalign.training.grids import GridPair
 
 ROOT = Path(__file__).parents[2]
 LINES = {
@@ -93,6 +94,8 @@ def project(tiny_configs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WORDALIGN_DATA", "data")
     monkeypatch.setattr(fetch, "MANIFEST", Path("corpora.toml"))
+    tiny = dict.fromkeys(label._VOTERS, "screen.safetensors")
+    monkeypatch.setattr(loading, "preset_path", lambda x: files.preset_path(tiny.get(x, x)))
     shutil.copy(ROOT / "project.yml", ".")
     shutil.copytree(tiny_configs, "configs")
     write_corpora()
@@ -114,6 +117,7 @@ def project(tiny_configs, tmp_path, monkeypatch):
 )
 def test_a_presets_workflow(project, run_workflow, preset, architecture):
     variables = {"teacher": "teacher.safetensors", "presets": "built", "device": "cpu"}
+    variables["screened"] = variables["teacher"]
     Path("built").mkdir()
     if preset == "binaryalign":
         shutil.copy("screen.safetensors", "built/default.safetensors")
@@ -127,6 +131,23 @@ def test_a_presets_workflow(project, run_workflow, preset, architecture):
     scores = [json.loads(path.read_text()) for path in Path("training").glob("*/scores.json")]
     assert [x["steps"] for x in scores] == [1]
     assert all(("align_aer_helfi" in x["dev"]["after"]) == (preset != "semicrf") for x in scores)
+    if preset == "default":
+        state = load_preset("built/binaryalign.safetensors").preset_state()
+        screen = {f"screen.{name}": x for name, x in load_file(file).items()}
+        for name, weight in (load_file("teacher.safetensors") | screen).items():
+            assert state[name].equal(weight.to(state[name].dtype))
+
+
+def test_a_model_that_links_few_words_has_no_vote(project):
+    def voter(logit, weight):
+        model = load_preset("screen.safetensors")
+        calibrate.rescale(model.head.logit, 0, logit)
+        return model, weight
+
+    pairs = [GridPair.unlinked(("red", "car"), ("voiture", "rouge"))]
+    (pair,) = label.vote([voter(1, 0.3), voter(5, 0.1), voter(-4, 0.6)], pairs)
+    assert pair.grid == pytest.approx(torch.full((2, 2), 2.0).sigmoid().numpy(), abs=1e-4)
+    assert label.vote([voter(-4, 1)], pairs) == []
 
 
 def test_a_preset_refuses_another_screen_than_its_own(project):
