@@ -23,6 +23,9 @@ from spacy_wordalign.training.grids import GridPair
 
 from .probabilities import probabilities
 
+# These suites have many possible links, which count as right, so any model seems too modest there.
+_LENIENT = ("czenali", "ntrex")
+
 Predictions = dict[str, list[tuple[NDArray, NDArray]]]
 """For each pair of each `suite/set`, the probabilities and the gold grid."""
 
@@ -87,8 +90,12 @@ def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
         options = [Setting(best.scale, k / 4, lift) for k in range(-4, 7) for lift in lifts]
         best = min(options, key=lambda x: mean(measure(batches, x)[0].values()))
         options = [Setting(k / 10, best.cut, best.lift * k / 10 / best.scale) for k in range(4, 15)]
-        best = min(options, key=lambda x: max(measure(batches, x)[1].values()))
+        best = min(options, key=lambda x: _worst_gap(measure(batches, x)[1]))
     return best
+
+
+def _worst_gap(gaps: dict[str, float]) -> float:
+    return max(gap for suite, gap in gaps.items() if suite not in _LENIENT)
 
 
 @torch.no_grad()
@@ -107,7 +114,7 @@ def main(pipeline: Path, dev: Path, output: Path, without: str = "", device: str
     aligner: Any = nlp.get_pipe("word_aligner")
     model, shim = aligner.module, shim_of(aligner.model)
     batches = pad(predict(model, dev, without))
-    best = choose(batches, (0, 3, 4, 5, 6))
+    best = choose(batches, tuple(range(7)))
     for title, values in zip(("AER", "calibration error"), measure(batches, best), strict=True):
         print(f"Dev {title}: {', '.join(f'{suite} {x:.3f}' for suite, x in values.items())}")
     rescale(getattr(model, "head", model).logit, best.scale, -best.scale * best.cut)
