@@ -25,6 +25,7 @@ from .probabilities import probabilities
 
 # These suites have many possible links, which count as right, so any model seems too modest there.
 _LENIENT = ("czenali", "ntrex")
+_TOLERATED_GAP = 0.035
 
 Predictions = dict[str, list[tuple[NDArray, NDArray]]]
 """For each pair of each `suite/set`, the probabilities and the gold grid."""
@@ -84,18 +85,18 @@ def measure(batches: Batches, setting: Setting) -> tuple[dict[str, float], dict[
 
 
 def choose(batches: Batches, lifts: tuple[float, ...]) -> Setting:
-    """In turn: the cut and lift with the lowest mean AER, and the best calibrated scale."""
+    """The lowest mean AER among the settings that are well calibrated."""
+
+    def cost(setting: Setting) -> float:
+        errors, gaps = measure(batches, setting)
+        worst = max(gap for suite, gap in gaps.items() if suite not in _LENIENT)
+        return mean(errors.values()) + 100 * max(worst - _TOLERATED_GAP, 0)
+
     best = Setting(0.8, 0.0, 0.0)
     for _ in range(2):
-        options = [Setting(best.scale, k / 4, lift) for k in range(-4, 7) for lift in lifts]
-        best = min(options, key=lambda x: mean(measure(batches, x)[0].values()))
-        options = [Setting(k / 10, best.cut, best.lift * k / 10 / best.scale) for k in range(4, 15)]
-        best = min(options, key=lambda x: _worst_gap(measure(batches, x)[1]))
+        best = min((Setting(best.scale, k / 4, x) for k in range(-4, 7) for x in lifts), key=cost)
+        best = min((best._replace(scale=k / 10) for k in range(4, 15)), key=cost)
     return best
-
-
-def _worst_gap(gaps: dict[str, float]) -> float:
-    return max(gap for suite, gap in gaps.items() if suite not in _LENIENT)
 
 
 @torch.no_grad()
