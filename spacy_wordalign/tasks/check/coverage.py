@@ -22,7 +22,7 @@ _ENOUGH, _ENOUGH_TO_ADD = 1.6, 1.9  # Good translators add more than they leave 
 _UNRELATED, _LETTERS_OF_A_LONG_PAIR = 0.5, 120
 # The probability of a counterpart that neither word of a mistranslation reaches. A free translation
 # has words between the two figures too, so those count only where the rest is word for word.
-_WRONG_WORD, _DOUBTFUL_WORD = 0.1, 0.3
+_WRONG_WORD, _DOUBTFUL_WORD = 0.15, 0.4
 _LITERAL_LETTERS, _STRAY_LETTERS = 50, 4
 _REACH = 20  # tokens of the other text, to each side, in which a paraphrase is looked for
 
