@@ -52,10 +52,11 @@ def vote(voters: Sequence[Voter], pairs: Sequence[GridPair]) -> list[GridPair]:
         for k, grid in logits(model, pairs).items():
             if (grid.max(1) > 0).mean() >= _COVERAGE:
                 votes[k].append((grid, weight))
-    return [
-        pairs[k]._replace(grid=sigmoid(sum(w * x for x, w in cast) / sum(w for _, w in cast)))
-        for k, cast in votes.items()
-    ]
+    labelled = []
+    for k, cast in votes.items():
+        grids, weights = zip(*cast, strict=True)
+        labelled.append(pairs[k]._replace(grid=sigmoid(numpy.average(grids, 0, weights))))
+    return labelled
 
 
 def label_lines(
