@@ -26,7 +26,7 @@ def create_soap(
     """SOAP (Vyas et al. 2024), whose steps are slower than Adam's and teach the aligner more.
 
     learn_rate: a number or a schedule.
-    L2, beta1, beta2, grad_clip: as for `Adam.v1`.
+    beta1, beta2, L2, grad_clip: as for `Adam.v1`.
     """
     return Soap(
         learn_rate, L2=L2, beta1=beta1, beta2=beta2, grad_clip=grad_clip, use_averages=False
