@@ -55,7 +55,7 @@ workflows:
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
   presets:
-    [prepare-presets, build-binaryalign-labse, build-binaryalign, build-default, renew-screen, label-more, build-fast, build-instant, build-semicrf]
+    [prepare-presets, build-binaryalign-labse, build-default, build-binaryalign, label-more, build-fast, build-instant, build-semicrf]
   preset-default: [prepare-presets, build-default, renew-screen]
   preset-binaryalign: [prepare-presets, build-binaryalign-labse, build-binaryalign]
   preset-fast: [prepare-presets, label-more, build-fast]
