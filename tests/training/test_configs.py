@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 import spacy
+import torch
 from spacy.cli import app
 from typer.testing import CliRunner
 
@@ -48,11 +49,15 @@ def test_spacy_accepts_the_config(config_file, tmp_path, monkeypatch):
     assert spacy.load(tmp_path / "assembled").pipe_names == ["word_aligner"]
 
 
-def test_the_config_trains(config_file, tmp_path, capsys):
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_the_config_trains(config_file, device, tmp_path, capsys):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("There is no CUDA device.")
     gold = tmp_path / "gold.tsv"
     gold.write_text("a red car\tune voiture rouge\t0-0 1-2 2-1\n")
     overrides = {"paths.train": str(gold), "paths.dev": str(gold), "training.max_steps": 1}
     config = spacy.util.load_config(config_file, overrides)
+    config["components"]["word_aligner"]["device"] = device
     assert train(config, tmp_path / "model", tmp_path / "unfinished")["steps"] == 1
     rows = [line.split() for line in capsys.readouterr().out.splitlines()]
     (loss,) = [row[2] for row in rows if row[1:2] == ["1"] and row[0].isdigit()]
