@@ -193,7 +193,7 @@ commands:
     help: "Write the binaryalign preset, with default as its screen, after build-binaryalign-labse"
     script:
       - >-
-        python -m scripts.presets.join training/binaryalign-labse/model-best
+        python -m scripts.presets.join training/binaryalign-labse/model-best --shift -0.3
         ${vars.presets}/default.safetensors ${vars.presets}/binaryalign.safetensors
 
   - name: "build-fast"

@@ -19,18 +19,17 @@ def main(
     output: Path,
     doubt: float = 0.2,
     screen_weight: float = 0.6,
-    shift: float = 0.6,
+    shift: float = 0.0,
 ) -> None:
     """OUTPUT holds the marked model of PIPELINE, and refers to the preset file SCREEN beside it.
 
     PIPELINE may also be a screened preset, whose marked model then gets a new screen.
-    --shift is added to a pipeline's logits. The defaults were chosen on the dev sets.
+    --shift is added to the marked model's logits. The defaults were chosen on the dev sets.
     """
     if screen.resolve().parent != output.resolve().parent:
         raise ValueError(f"{screen} and {output} must be in one folder.")
     if pipeline.is_dir():
         marked, blueprint = load_model(pipeline / "word_aligner" / "model", {})
-        rescale(marked.get_submodule("marker.logit.1"), 1, shift)
         weights = marked.preset_state()
     else:  # Its old screen may be gone, so it is not loaded as a model.
         file = preset_path(str(pipeline))
@@ -44,6 +43,7 @@ def main(
     model = build(blueprint)
     screening = {f"screen.{name}": x for name, x in load_file(screen).items()}
     model.load_state_dict(weights | screening, strict=False)
+    rescale(model.get_submodule("marker.logit.1"), 1, shift)
     write_preset(model, blueprint, output, {"screen.": screen.name})
     print(f"{output}: {output.stat().st_size / 1e6:.2f} MB")
 
