@@ -55,10 +55,10 @@ workflows:
   zero-shot: [fit-zero-shot]
   supervised: [fit-supervised]
   presets:
-    [prepare-presets, build-binaryalign-labse, build-default, build-binaryalign, build-fast, label-more, build-instant, build-semicrf]
+    [prepare-presets, build-binaryalign-labse, build-default, build-binaryalign, label-more, build-fast, build-instant, build-semicrf]
   preset-default: [prepare-presets, build-default, renew-screen]
   preset-binaryalign: [prepare-presets, build-binaryalign-labse, build-binaryalign]
-  preset-fast: [prepare-presets, build-fast]
+  preset-fast: [prepare-presets, label-more, build-fast]
   preset-instant: [prepare-presets, label-more, build-instant]
   preset-semicrf: [build-semicrf]
   binaryalign-labse: [prepare-presets, build-binaryalign-labse]
@@ -159,7 +159,7 @@ commands:
         --device ${vars.device}
 
   - name: "label-more"
-    help: "Have the teacher label more text, for the instant preset"
+    help: "Have the teacher label more text, for the fast and instant presets"
     script:
       - >-
         python -m scripts.presets.label ${vars.teacher} corpus/presets/train/distilled.jsonl 36000
@@ -197,7 +197,7 @@ commands:
         ${vars.presets}/default.safetensors ${vars.presets}/binaryalign.safetensors
 
   - name: "build-fast"
-    help: "Rebuild the fast preset, after prepare-presets"
+    help: "Rebuild the fast preset, after prepare-presets and label-more"
     script:
       - >-
         python -m spacy_wordalign.training.train configs/fast.cfg corpus/presets training/fast
