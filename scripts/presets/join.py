@@ -24,7 +24,8 @@ def main(
     """OUTPUT holds the marked model of PIPELINE, and refers to the preset file SCREEN beside it.
 
     PIPELINE may also be a screened preset, whose marked model then gets a new screen.
-    --shift is added to the marked model's logits. The defaults were chosen on the dev sets.
+    --shift is added to the marked model's logits, and a preset's already include its own shift.
+    The defaults of --doubt and --screen-weight were chosen on the dev sets.
     """
     if screen.resolve().parent != output.resolve().parent:
         raise ValueError(f"{screen} and {output} must be in one folder.")
