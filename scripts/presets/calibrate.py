@@ -17,6 +17,7 @@ from spacy_wordalign.nn.aligner import Aligner, pad_gold
 from spacy_wordalign.nn.batching import grid_batches
 from spacy_wordalign.nn.grid_aligner import lift_best_links
 from spacy_wordalign.nn.pairs import SURE, Pair
+from spacy_wordalign.presets.files import load_weights, preset_path
 from spacy_wordalign.training.command import run
 from spacy_wordalign.training.corpus import dev_sets
 from spacy_wordalign.training.grids import GridPair
@@ -106,14 +107,35 @@ def rescale(logit: Any, scale: float, shift: float) -> None:
     logit.bias.mul_(scale).add_(shift)
 
 
-def main(pipeline: Path, dev: Path, output: Path, without: str = "", device: str = "auto") -> None:
+@torch.no_grad()
+def average_with(model: Aligner, preset: str) -> None:
+    """Move the weights halfway back to those of `preset`, which undoes some overfitting."""
+    trained = {name: x.clone() for name, x in model.preset_state().items()}
+    model.train()  # drops merged copies of the weights
+    load_weights(model, preset_path(preset))
+    for name, weight in model.trained_parameters():
+        weight.lerp_(trained[name], 0.5)
+    model.eval()
+
+
+def main(
+    pipeline: Path,
+    dev: Path,
+    output: Path,
+    without: str = "",
+    device: str = "auto",
+    average: bool = False,
+) -> None:
     """Write a OnePass or Instant PIPELINE as the preset file OUTPUT, calibrated on the sets in DEV.
 
-    The scale and shift go into the last layer's weights. --without leaves out a suite.
+    The scale and shift go into the last layer's weights. --without leaves out a suite. --average
+    first takes the mean of the weights and those of its `paths.start`, if it has one.
     """
     nlp = spacy.load(pipeline, config={"components.word_aligner.device": device})
     aligner: Any = nlp.get_pipe("word_aligner")
     model, shim = aligner.module, shim_of(aligner.model)
+    if average and (start := nlp.config["paths"]["start"]):
+        average_with(model, start)
     batches = pad(predict(model, dev, without))
     best = choose(batches, tuple(range(7)))
     for title, values in zip(("AER", "calibration error"), measure(batches, best), strict=True):

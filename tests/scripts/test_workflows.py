@@ -14,7 +14,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from scripts.corpora import catalogues, fetch, gold
-from scripts.presets import calibrate, label, ntrex
+from scripts.presets import calibrate, label, ntrex, prepare
 from spacy_wordalign import Record, WordAlignment, write_records
 from spacy_wordalign.layers.wrapper import shim_of
 from spacy_wordalign.presets import files, loading, read_blueprint, write_preset
@@ -136,6 +136,20 @@ def test_a_presets_workflow(project, run_workflow, preset, architecture):
         screen = {f"screen.{name}": x for name, x in load_file(file).items()}
         for name, weight in (load_file("teacher.safetensors") | screen).items():
             assert state[name].equal(weight.to(state[name].dtype))
+
+
+def test_average_goes_halfway_back_to_the_start(project):
+    nlp = spacy.blank("xx")
+    aligner = nlp.add_pipe("word_aligner", config={"preset": "screen.safetensors"})
+    nlp.config["paths"]["start"] = "screen.safetensors"
+    for weight in aligner.module.preset_state().values():
+        weight += 0.25
+    nlp.to_disk("trained")
+    prepare.main(Path("corpus"))
+    calibrate.main(Path("trained"), Path("corpus/dev"), Path("new.safetensors"), average=True)
+    built = load_file("new.safetensors")
+    for name, start in load_file("screen.safetensors").items():
+        assert name.startswith("head.logit") or built[name].allclose(start + 0.125, atol=0.01)
 
 
 def test_a_model_that_links_few_words_has_no_vote(project):
