@@ -58,7 +58,7 @@ workflows:
     [prepare-presets, build-binaryalign-labse, build-default, build-binaryalign, label-more, build-fast, build-instant, build-semicrf]
   preset-default: [prepare-presets, build-default, renew-screen]
   preset-binaryalign: [prepare-presets, build-binaryalign-labse, build-binaryalign]
-  preset-fast: [prepare-presets, label-more, build-fast]
+  preset-fast: [prepare-presets, build-fast]
   preset-instant: [prepare-presets, label-more, build-instant]
   preset-semicrf: [build-semicrf]
   binaryalign-labse: [prepare-presets, build-binaryalign-labse]
@@ -204,7 +204,7 @@ commands:
         --device ${vars.device} --overrides 'paths.start=fast ${vars.overrides}'
       - >-
         python -m scripts.presets.calibrate training/fast/model-best corpus/presets/dev
-        ${vars.presets}/fast.safetensors --device ${vars.device}
+        ${vars.presets}/fast.safetensors --device ${vars.device} --average
 
   - name: "build-instant"
     help: "Rebuild the instant preset, after prepare-presets and label-more"
