@@ -58,7 +58,7 @@ workflows:
     [prepare-presets, build-binaryalign-labse, build-default, build-binaryalign, label-more, build-fast, build-instant, build-semicrf]
   preset-default: [prepare-presets, build-default, renew-screen]
   preset-binaryalign: [prepare-presets, build-binaryalign-labse, build-binaryalign]
-  preset-fast: [prepare-presets, build-fast]
+  preset-fast: [prepare-presets, label-more, build-fast]
   preset-instant: [prepare-presets, label-more, build-instant]
   preset-semicrf: [build-semicrf]
   binaryalign-labse: [prepare-presets, build-binaryalign-labse]
