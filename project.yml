@@ -199,9 +199,10 @@ commands:
   - name: "build-fast"
     help: "Rebuild the fast preset, after prepare-presets and label-more"
     script:
+      # With no weighted score, the run keeps its last step, to be averaged with its first.
       - >-
         python -m spacy_wordalign.training.train configs/fast.cfg corpus/presets training/fast
-        --device ${vars.device} --overrides 'paths.start=fast ${vars.overrides}'
+        --device ${vars.device} --overrides 'paths.start=fast training.score_weights.align_f=0 ${vars.overrides}'
       - >-
         python -m scripts.presets.calibrate training/fast/model-best corpus/presets/dev
         ${vars.presets}/fast.safetensors --device ${vars.device} --average

@@ -61,12 +61,13 @@ class Loop:
         """Train from `progress.step` to the end, keeping `progress` up to date."""
         with self.nlp.select_pipes(disable=self.settings["frozen_components"]):
             log, close_log = self.settings["logger"](self.nlp, sys.stdout, sys.stderr)
+        keeps_last = not any(self.settings["score_weights"].values())
 
         def checkpoint(epoch: int, step: int) -> None:
             with self.nlp.use_params(self.settings["optimizer"].averages):
                 info = self.evaluate(epoch, step)
                 progress.step = step
-                if info["score"] > progress.best["score"]:
+                if keeps_last or info["score"] > progress.best["score"]:
                     progress.best = info
                 checkpoints.save(progress)
             log(info)

@@ -120,6 +120,12 @@ def test_a_worse_model_is_never_the_best(project, capsys):
     assert "the starting point" in capsys.readouterr().out
 
 
+def test_with_no_weighted_score_the_last_step_is_kept(project):
+    scores = fit("training.score_weights.align_f=0")
+    assert scores["best_step"] == scores["steps"] == 25
+    assert scores["dev"]["after"]["align_f"] == saved_f1() > 0
+
+
 def test_a_stopped_run_resumes_at_its_place_in_the_schedule(project, monkeypatch, capsys):
     config = spacy.util.load_config("configs/tiny.cfg")
     schedule = {"initial_rate": 0.01, "warmup_steps": 0, "total_steps": 50}
