@@ -111,11 +111,9 @@ def rescale(logit: Any, scale: float, shift: float) -> None:
 def average_with(model: Aligner, preset: str) -> None:
     """Move the weights halfway back to those of `preset`, which undoes some overfitting."""
     trained = {name: x.clone() for name, x in model.preset_state().items()}
-    model.train()  # drops merged copies of the weights
     load_weights(model, preset_path(preset))
     for name, weight in model.trained_parameters():
         weight.lerp_(trained[name], 0.5)
-    model.eval()
 
 
 def main(
